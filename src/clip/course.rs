@@ -1,0 +1,197 @@
+//! Decides which generations to draw: those asked for, or the clip that a person would choose.
+
+use super::finding::{Ending, Finding};
+use super::motion::Motion;
+use super::search::{Destiny, Effort, Source, search};
+use super::stop::Stop;
+use super::{Camera, Time, check_frame_count};
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::Rect;
+use crate::life::{Cells, Field, World};
+
+/// A natural clip that is not a loop has at most this many steps.
+pub const NATURAL_STEPS: u64 = 600;
+/// Ships get this many generations to be seen flying, however soon the rest settles.
+const LEAST_FLIGHT: u64 = 40;
+
+/// A plan for a clip, which its stop rule may yet cut short.
+#[derive(Clone)]
+pub struct Course<'a> {
+    pub first: u64,
+    /// The last generation that may be drawn.
+    pub end: u64,
+    pub stop: Stop,
+    /// The ending, if the stop rule does not step in.
+    pub ending: Ending,
+    pub finding: Option<Finding>,
+    /// Whether `end` is only where the natural clip's steps run out.
+    pub capped: bool,
+    /// How the whole world moves, if it does.
+    pub motion: Motion,
+    /// For a loop that ships are leaving, which has to wait until they have crossed the view.
+    pub source: Option<Source<'a>>,
+}
+
+impl<'a> Course<'a> {
+    /// `start` is at `time.from`. `home` is where the seed was, and `window` the view, if it is given.
+    pub fn choose(
+        start: &World<'a>,
+        time: &Time,
+        home: Rect,
+        window: Option<Rect>,
+    ) -> Result<Self> {
+        if let Some(generations) = time.generations {
+            return Ok(Self::plain(time, generations, time.stop.unwrap_or(Stop::Static)));
+        }
+        if let Some(stop @ (Stop::Static | Stop::Never)) = time.stop {
+            return Ok(Self::capped(time, stop, None));
+        }
+        let effort = if time.seamless { Effort::THOROUGH } else { Effort::BRIEF };
+        let no_loop =
+            |why: String| Err(Error::new(ErrorKind::NoLoop, format!("no loop was found: {why}")));
+        match search(start, home, effort)? {
+            Destiny::Repeats { onset, motion } if motion == Motion::STILL && !time.seamless => {
+                let finding = Finding::Settled { generation: onset, period: 1 };
+                Ok(Self::capped(time, Stop::Static, Some(finding)))
+            }
+            Destiny::Repeats { onset, motion } if onset == time.from || time.seamless => {
+                let Motion { period, dx, dy } = motion;
+                let finding = match motion.moves() {
+                    true => Finding::Spaceship { period, dx, dy },
+                    false if onset == time.from => Finding::Oscillator { period },
+                    false => Finding::Settled { generation: onset, period },
+                };
+                match (motion.moves() && time.camera == Some(Camera::Fixed), time.seamless) {
+                    (false, _) => {
+                        Ok(Self { motion, ..Self::looping(onset, time, period, finding)? })
+                    }
+                    (true, false) => Ok(Self::crossing(start, time, motion, window, finding)),
+                    (true, true) => no_loop(format!(
+                        "a {finding} flies out of a fixed view; use --camera follow or --edges torus"
+                    )),
+                }
+            }
+            Destiny::Repeats { onset, motion } => {
+                let flight = if motion.moves() { LEAST_FLIGHT } else { 0 };
+                Ok(Self::settling(time, onset, motion.period, onset + flight))
+            }
+            Destiny::Settles { onset, source, .. } if !time.seamless => {
+                Ok(Self::settling(time, onset, source.period, time.from + LEAST_FLIGHT))
+            }
+            Destiny::Settles { onset, leaves_ash: false, .. } => no_loop(format!(
+                "from generation {onset} on there are only spaceships flying apart; use -n instead of --loop"
+            )),
+            Destiny::Settles { onset, source, .. } => Self::around(
+                Finding::Settled { generation: onset, period: source.period },
+                source,
+                time,
+            ),
+            Destiny::Fires(source) if time.seamless || comes_back(start, source.period)? => {
+                Self::around(Finding::Gun { period: source.period }, source, time)
+            }
+            Destiny::Fires(Source { period, .. }) => {
+                Ok(Self::capped(time, Stop::Never, Some(Finding::BecomesGun { period })))
+            }
+            Destiny::Unknown { searched_to } if time.seamless => no_loop(format!(
+                "nothing repeats from generation {} to {searched_to}; try a later --from, or -n instead of --loop",
+                time.from
+            )),
+            Destiny::Unknown { searched_to } => {
+                // A cycle that closes within the clip shows by three times its length.
+                let ruled_out =
+                    (searched_to - time.from) / 3 >= NATURAL_STEPS.saturating_mul(time.step);
+                let stop = if ruled_out { Stop::Never } else { Stop::Cycle };
+                Ok(Self::capped(time, stop, Some(Finding::Nothing { searched_to })))
+            }
+        }
+    }
+
+    fn plain(time: &Time, generations: u64, stop: Stop) -> Self {
+        let (first, end) = (time.from, time.from + generations);
+        Self {
+            first,
+            end,
+            stop,
+            ending: Ending::Limit,
+            finding: None,
+            capped: false,
+            motion: Motion::STILL,
+            source: None,
+        }
+    }
+
+    fn capped(time: &Time, stop: Stop, finding: Option<Finding>) -> Self {
+        Self { finding, capped: true, ..Self::plain(time, NATURAL_STEPS * time.step, stop) }
+    }
+
+    /// Up to the end of the first lap after `onset`, and at least to generation `at_least`.
+    fn settling(time: &Time, onset: u64, period: u64, at_least: u64) -> Self {
+        let finding = Some(Finding::Settled { generation: onset, period });
+        let generations = at_least.max(onset + period - 1) - time.from;
+        if generations / time.step > NATURAL_STEPS {
+            return Self::capped(time, Stop::Never, finding);
+        }
+        Self { ending: Ending::Cycle, finding, ..Self::plain(time, generations, Stop::Never) }
+    }
+
+    /// As many whole periods as it takes for the step to come round.
+    fn looping(first: u64, time: &Time, period: u64, finding: Finding) -> Result<Self> {
+        let frames = period / num_integer::gcd(period, time.step);
+        check_frame_count(frames)?;
+        let end = (frames - 1).saturating_mul(time.step).saturating_add(first);
+        super::check_generation(end)?;
+        Ok(Self {
+            first,
+            end,
+            ending: Ending::Loop,
+            finding: Some(finding),
+            ..Self::plain(time, 0, Stop::Never)
+        })
+    }
+
+    fn around(finding: Finding, source: Source<'a>, time: &Time) -> Result<Self> {
+        // Whole periods from `from`, so that the loop starts in the seed's own phase. Two more fill the lanes.
+        let first = time.from
+            + (source.world.generation() - time.from).next_multiple_of(source.period)
+            + 2 * source.period;
+        let course = Self::looping(first, time, source.period, finding)?;
+        Ok(Self { source: Some(source), ..course })
+    }
+
+    /// A spaceship on its way out of `window`, or else over a few of its own lengths.
+    fn crossing(
+        start: &World,
+        time: &Time,
+        motion: Motion,
+        window: Option<Rect>,
+        finding: Finding,
+    ) -> Self {
+        let ship = start.bounds().unwrap_or_default();
+        let speed = motion.dx.abs().max(motion.dy.abs());
+        let way = (3 * ship.longer_side()).max(16);
+        let most = NATURAL_STEPS * time.step;
+        let laps = match window {
+            Some(window) => (1..=NATURAL_STEPS * 16)
+                .find(|laps| !motion.carry(ship, laps * motion.period).overlaps(window)),
+            None => Some((way / speed) as u64 + 1),
+        };
+        match laps
+            .map(|laps| laps.saturating_mul(motion.period))
+            .filter(|&generations| generations <= most)
+        {
+            Some(generations) => {
+                Self { finding: Some(finding), ..Self::plain(time, generations, Stop::Never) }
+            }
+            None => Self::capped(time, Stop::Never, Some(finding)),
+        }
+    }
+}
+
+/// Whether most of `start` is there again after `period`: a gun, and not the makings of one.
+fn comes_back(start: &World, period: u64) -> Result<bool> {
+    let later = start.after(period)?;
+    let mut both = Cells::of(start);
+    both.merge(&later);
+    let shared = start.population() + later.population() - both.population();
+    Ok(2 * shared >= start.population())
+}

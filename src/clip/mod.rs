@@ -1,0 +1,315 @@
+//! The clip: which generations are drawn, and through which window.
+
+mod course;
+mod escapees;
+mod finding;
+mod follow;
+mod framing;
+mod motion;
+mod search;
+mod stop;
+
+use course::{Course, NATURAL_STEPS};
+pub use finding::{Ending, Finding};
+use framing::Framer;
+pub use motion::Motion;
+pub use stop::Stop;
+use stop::{Cycle, find_cycle};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::Rect;
+use crate::life::{Cells, Field, Window, World};
+use crate::observer::Stage;
+
+pub const MAX_FRAMES: u64 = 1_000_000;
+const MAX_GENERATION: u64 = 1 << 60;
+
+/// Whether the view moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Camera {
+    /// One view for the whole clip
+    Fixed,
+    /// At the steady speed of a spaceship, or of a puffer's front
+    Follow,
+}
+
+/// Which generations are drawn. The default is the natural clip: a seamless loop if the seed has one.
+#[derive(Clone, Debug)]
+pub struct Time {
+    /// How far to advance past the first frame; `None` for the natural clip.
+    pub generations: Option<u64>,
+    /// The generation of the first frame.
+    pub from: u64,
+    /// Generations from one frame to the next.
+    pub step: u64,
+    /// `None` is [`Stop::Static`] with `generations`, and [`Stop::Cycle`] without.
+    pub stop: Option<Stop>,
+    /// Skip any lead-in and draw one seamless period, or fail.
+    pub seamless: bool,
+    /// `None` follows a lone spaceship in its natural clip, and is fixed otherwise.
+    pub camera: Option<Camera>,
+}
+
+impl Default for Time {
+    fn default() -> Self {
+        Self { generations: None, from: 0, step: 1, stop: None, seamless: false, camera: None }
+    }
+}
+
+impl Time {
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.step == 0 {
+            return Err(Error::usage("--step must be 1 or more"));
+        }
+        if self.seamless
+            && (self.generations.is_some() || self.stop.is_some_and(|stop| stop != Stop::Cycle))
+        {
+            return Err(Error::usage(
+                "--loop sets the clip's length, so it cannot go with -n or --stop; drop one",
+            ));
+        }
+        let generations = self.generations.unwrap_or(NATURAL_STEPS.saturating_mul(self.step));
+        check_frame_count((generations / self.step).saturating_add(1))?;
+        check_generation(self.from.saturating_add(generations.max(self.step)))
+    }
+}
+
+fn check_frame_count(frames: u64) -> Result<()> {
+    if frames <= MAX_FRAMES {
+        return Ok(());
+    }
+    Err(Error::limit(format!(
+        "{frames} frames are past the limit of 1,000,000; use a smaller -n or a larger --step"
+    )))
+}
+
+fn check_generation(generation: u64) -> Result<()> {
+    if generation <= MAX_GENERATION {
+        return Ok(());
+    }
+    Err(Error::limit(
+        "the clip runs past the limit of generation 2^60; use a smaller --from, -n or --step",
+    ))
+}
+
+/// What drawing will need besides the frames themselves.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    /// So many generations before each frame.
+    pub history: u64,
+    /// The population of every frame, in advance.
+    pub populations: bool,
+}
+
+#[derive(Clone)]
+pub struct Clip<'a> {
+    /// The world `history` generations before the first frame, or at generation 0.
+    pub lead_in: World<'a>,
+    pub first: u64,
+    /// A static state is drawn even if it falls between two steps.
+    pub last: u64,
+    pub step: u64,
+    pub ending: Ending,
+    pub finding: Option<Finding>,
+    /// Whether a natural clip ran out of steps.
+    pub cut: bool,
+    /// The first frame's window.
+    pub view: Rect,
+    pub camera: Motion,
+    pub last_population: u128,
+    /// Empty unless needed.
+    pub populations: Vec<u128>,
+    needs: Needs,
+    source: Option<search::Source<'a>>,
+}
+
+impl<'a> Clip<'a> {
+    /// Evolves `seed` through the clip. `board` is the view if it is given; otherwise one is chosen.
+    pub fn plan(seed: World<'a>, board: Option<Rect>, time: &Time, needs: Needs) -> Result<Self> {
+        if seed.is_finite() && time.camera == Some(Camera::Follow) {
+            return Err(Error::usage(
+                "--camera follow needs the infinite plane; add --edges infinite",
+            ));
+        }
+        let home = if seed.is_finite() { board } else { seed.bounds() }.unwrap_or_default();
+        seed.observer().begin(Stage::Evolving, 0..time.from);
+        let mut lead_in = seed.after(time.from.saturating_sub(needs.history))?;
+        let mut start = lead_in.after(time.from - lead_in.generation())?;
+        let mut course = Course::choose(&start, time, home, board)?;
+
+        // A loop's colors have to be those of a later lap, in which all that they remember is in the loop.
+        let period =
+            course.finding.and_then(Finding::period).filter(|_| course.ending == Ending::Loop);
+        let delay = period.map_or(0, |period| needs.history.next_multiple_of(period));
+        (course.first, course.end) = (course.first + delay, course.end + delay);
+        if course.first > time.from {
+            lead_in.advance_to(course.first.saturating_sub(needs.history))?;
+            start = lead_in.after(course.first - lead_in.generation())?;
+        }
+
+        let (camera, reach) = camera_motion(&seed, &start, &course, time, home)?;
+        let mut clip = Self {
+            lead_in,
+            first: course.first,
+            last: course.end - (course.end - course.first) % time.step,
+            step: time.step,
+            ending: course.ending,
+            finding: course.finding,
+            cut: course.capped,
+            view: Rect::default(),
+            camera,
+            last_population: 0,
+            populations: Vec::new(),
+            needs,
+            source: course.source.clone(),
+        };
+        let mut framer = board.is_none().then(|| Framer::new(camera, clip.first));
+        let last = clip.survey(&start, Some((&seed, &course)), |world| {
+            framer.iter_mut().for_each(|framer| framer.add(world))
+        })?;
+        clip.view = match framer {
+            None => camera.carry(board.unwrap_or_default(), clip.first),
+            Some(framer) if camera.moves() => framer.following(reach),
+            Some(framer) => framer.fixed(&start, &last, home)?,
+        };
+        Ok(clip)
+    }
+
+    pub fn frame_count(&self) -> u64 {
+        (self.last - self.first).div_ceil(self.step) + 1
+    }
+
+    pub fn generation_of(&self, frame: u64) -> u64 {
+        self.last.min(self.first + frame * self.step)
+    }
+
+    /// Whether the frame after the last would equal the first.
+    pub fn is_seamless(&self) -> bool {
+        match self.finding {
+            Some(Finding::Oscillator { period }) if self.ending == Ending::Cycle => {
+                period.is_multiple_of(self.step)
+            }
+            _ => self.ending == Ending::Loop,
+        }
+    }
+
+    /// Passes through the frames, ends the clip where a course's stop rule says, and returns the last frame.
+    fn survey(
+        &mut self,
+        start: &World<'a>,
+        mut watch: Option<(&World<'a>, &Course)>,
+        mut see: impl FnMut(&World),
+    ) -> Result<World<'a>> {
+        start.observer().begin(Stage::Framing, self.first..self.last);
+        self.populations.clear();
+        let (mut world, mut frame) = (start.clone(), 0);
+        while frame < self.frame_count() {
+            world.advance_to(self.generation_of(frame))?;
+            see(&world);
+            self.populations.extend(self.needs.populations.then(|| world.population()));
+            frame += 1;
+            let at_end = frame == self.frame_count();
+            if let Some((seed, course)) = watch.filter(|(_, course)| {
+                course.stop != Stop::Never && (at_end || frame.is_power_of_two())
+            }) {
+                let tested =
+                    if at_end { world.after(course.end - self.last)? } else { world.clone() };
+                if let Some(cycle) = find_cycle(course.stop, seed, start, &tested, self.step)? {
+                    self.stop_at(&cycle, course.end, tested.population() == 0);
+                    watch = None;
+                }
+            }
+        }
+        self.populations.truncate(self.frame_count() as usize);
+        if world.generation() > self.last && self.ending == Ending::Cycle {
+            world = start.after(self.last - self.first)?;
+        }
+        self.last_population = world.population();
+        Ok(world)
+    }
+
+    fn stop_at(&mut self, &Cycle { onset, period }: &Cycle, end: u64, extinct: bool) {
+        let lap_end = onset + period - 1;
+        if lap_end > end {
+            return;
+        }
+        self.cut = false;
+        let (ending, finding) = match period {
+            1 if extinct => (Ending::Extinct, Finding::Extinct { generation: onset }),
+            1 => (Ending::Static, Finding::Static { generation: onset }),
+            _ if onset == self.first => (Ending::Cycle, Finding::Oscillator { period }),
+            _ => (Ending::Cycle, Finding::Settled { generation: onset, period }),
+        };
+        (self.ending, self.finding) = (ending, Some(finding));
+        self.last = if period == 1 {
+            onset.max(self.first)
+        } else {
+            lap_end - (lap_end - self.first) % self.step
+        };
+    }
+
+    /// Postpones a loop until its streams have filled `window`, and its stray ships have left it.
+    pub fn warmed_up(&self, window: Window) -> Result<Self> {
+        let mut clip = self.clone();
+        let Some(source) = &self.source else { return Ok(clip) };
+        let crossing = source
+            .ships
+            .iter()
+            .filter_map(|ship| Some(*ship.passage(window.cells)?.end()))
+            .fold(0.0, f64::max);
+        let ready = source.world.generation() + crossing as u64 + self.needs.history;
+        let delay = ready.saturating_sub(self.first).next_multiple_of(source.period);
+        check_generation(self.last.saturating_add(delay))?;
+        (clip.first, clip.last) = (self.first + delay, self.last + delay);
+        clip.lead_in.observer().begin(Stage::Evolving, self.first..clip.first);
+        clip.lead_in.advance_to(clip.first.saturating_sub(self.needs.history))?;
+        let start = clip.lead_in.after(clip.first - clip.lead_in.generation())?;
+        // The world's population grows with every lap; only the view's comes round again.
+        let mut in_view = Vec::new();
+        let count = |world: &World| {
+            in_view.extend(
+                self.needs.populations.then(|| Cells::within(world, window.cells).population()),
+            )
+        };
+        let next_lap = clip.survey(&start, None, count)?.after(self.step)?;
+        clip.populations = in_view;
+        if next_lap.paint(window) != start.paint(window) {
+            return Err(Error::new(
+                ErrorKind::NoLoop,
+                "no loop was found: the ships collide inside the view; use -n, or a smaller --board",
+            ));
+        }
+        Ok(clip)
+    }
+}
+
+/// The camera's motion and, when it follows a front, how far around that front the view may reach.
+fn camera_motion(
+    seed: &World,
+    start: &World,
+    course: &Course,
+    time: &Time,
+    home: Rect,
+) -> Result<(Motion, Option<Rect>)> {
+    const LONGEST_SHIP_PERIOD: u64 = 256;
+    const LEAST_REACH: i64 = 80;
+    if time.camera != Some(Camera::Follow) || course.motion.moves() {
+        return Ok((course.motion, None));
+    }
+    let motion = match motion::motion_of(start, LONGEST_SHIP_PERIOD)? {
+        _ if course.ending == Ending::Loop => (Motion::STILL, None),
+        Some(motion) => (motion, None),
+        None => {
+            let motion = follow::front_motion(seed, home)?;
+            (
+                motion,
+                Some(motion.carry(home, course.first).padded(home.longer_side().max(LEAST_REACH))),
+            )
+        }
+    };
+    if !motion.0.moves() {
+        start.observer().warn("--camera follow has no effect: nothing moves steadily");
+    }
+    Ok(motion)
+}

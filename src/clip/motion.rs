@@ -1,0 +1,116 @@
+//! Periods and speeds, found by evolving cells and comparing them.
+
+use std::cell::OnceCell;
+
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::life::{Cells, Field, World};
+
+/// A displacement in so many generations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Motion {
+    pub period: u64,
+    pub dx: i64,
+    pub dy: i64,
+}
+
+impl Motion {
+    pub const STILL: Self = Self::in_place(1);
+
+    pub const fn in_place(period: u64) -> Self {
+        Self { period, dx: 0, dy: 0 }
+    }
+
+    pub fn moves(self) -> bool {
+        (self.dx, self.dy) != (0, 0)
+    }
+
+    /// Cells a generation.
+    pub fn velocity(self) -> (f64, f64) {
+        (self.dx as f64 / self.period as f64, self.dy as f64 / self.period as f64)
+    }
+
+    /// The way covered in `generations`, rounded down to whole units of 1/`units_per_cell`.
+    pub fn travel(self, generations: u64, units_per_cell: u32) -> (i128, i128) {
+        let along = |cells: i64| {
+            (i128::from(cells) * i128::from(generations) * i128::from(units_per_cell))
+                .div_euclid(self.period.into())
+        };
+        (along(self.dx), along(self.dy))
+    }
+
+    /// `rect`, carried along for `generations`.
+    pub fn carry(self, rect: Rect, generations: u64) -> Rect {
+        let (dx, dy) = self.travel(generations, 1);
+        rect.shifted(dx as i64, dy as i64)
+    }
+}
+
+/// A generation that later ones are compared with.
+pub struct Anchor<'a> {
+    pub world: World<'a>,
+    population: u128,
+    bounds: OnceCell<Rect>,
+    cells: OnceCell<Cells>,
+}
+
+impl<'a> Anchor<'a> {
+    pub fn new(world: &World<'a>) -> Self {
+        Self {
+            world: world.clone(),
+            population: world.population(),
+            bounds: OnceCell::new(),
+            cells: OnceCell::new(),
+        }
+    }
+
+    /// How the anchor has moved, if `later` is a copy of it. On a finite board nothing counts as moving.
+    pub fn motion_to(&self, later: &World) -> Option<Motion> {
+        let period = later.generation() - self.world.generation();
+        if later.is_finite() {
+            return later.same_cells(&self.world).then_some(Motion::in_place(period));
+        }
+        if later.population() != self.population {
+            return None;
+        }
+        let before = *self.bounds.get_or_init(|| self.world.bounds().unwrap_or_default());
+        let now = later.bounds().unwrap_or_default();
+        let (dx, dy) = (now.x - before.x, now.y - before.y);
+        let copied = now.size() == before.size()
+            && self.cells.get_or_init(|| Cells::of(&self.world)).accounts_for(later, dx, dy);
+        copied.then_some(Motion { period, dx, dy })
+    }
+}
+
+/// How `world` repeats, if it does within `max_period` generations.
+pub fn motion_of(world: &World, max_period: u64) -> Result<Option<Motion>> {
+    let (anchor, mut later) = (Anchor::new(world), world.clone());
+    for _ in 0..max_period {
+        later.advance(1)?;
+        if let Some(motion) = anchor.motion_to(&later) {
+            return Ok(Some(motion));
+        }
+    }
+    Ok(None)
+}
+
+/// The first generation from `world` on at which `holds` is true. It must be true from then on, and by `latest`.
+pub fn onset<'a>(
+    world: &World<'a>,
+    mut latest: u64,
+    mut holds: impl FnMut(&World<'a>) -> Result<bool>,
+) -> Result<u64> {
+    let mut before = world.clone();
+    if holds(&before)? {
+        return Ok(before.generation());
+    }
+    while latest - before.generation() > 1 {
+        let middle = before.after((latest - before.generation()) / 2)?;
+        if holds(&middle)? {
+            latest = middle.generation();
+        } else {
+            before = middle;
+        }
+    }
+    Ok(latest)
+}

@@ -1,0 +1,61 @@
+//! Encoders: frames in, bytes out. They know nothing about Life, or about where the bytes go.
+
+mod apng;
+mod changes;
+mod gif;
+mod lzw;
+mod png;
+mod rgb;
+mod runs;
+mod timing;
+mod y4m;
+
+pub use apng::Apng;
+pub use gif::Gif;
+pub use png::{Png, is_our_png};
+pub use rgb::RawRgb;
+pub use timing::{Playback, Timing};
+pub use y4m::{Matrix, Y4m};
+
+use crate::error::Result;
+use crate::frame::{Frame, Rgba};
+
+/// What all frames of an animation have in common.
+#[derive(Clone)]
+pub struct Film {
+    pub width: usize,
+    pub height: usize,
+    pub palette: Vec<Rgba>,
+    pub timing: Timing,
+}
+
+/// Encodes the frame with some index, given the one before it if the format wants that.
+pub type Worker<'e> = Box<dyn FnMut(u64, Option<&Frame>, &Frame) -> Result<Vec<u8>> + 'e>;
+
+/// A file is its header, the bytes of each frame in order, and its trailer.
+pub trait Encoder: Sync {
+    fn header(&self) -> Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
+
+    /// One for each thread. What it returns must not depend on the frames that it saw before.
+    fn worker(&self) -> Worker<'_>;
+
+    fn trailer(&self) -> Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
+
+    /// Whether a frame is stored as its difference from the one before.
+    fn wants_previous(&self) -> bool {
+        false
+    }
+
+    /// Whether a frame's bytes are as many as its pixels, so that few should wait in memory.
+    fn is_raw(&self) -> bool {
+        false
+    }
+}
+
+fn failed(cause: impl std::fmt::Display) -> crate::error::Error {
+    crate::error::Error::output(format!("cannot encode the picture: {cause}"))
+}

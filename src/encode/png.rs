@@ -1,0 +1,145 @@
+//! Indexed PNG, with as few bits a pixel as the palette allows.
+
+use std::io::{BufRead, Seek, Write};
+
+use flate2::{Compression, write::ZlibEncoder};
+use png::{BitDepth, ColorType, chunk};
+
+use super::changes::Region;
+use super::{Encoder, Film, Worker, failed};
+use crate::error::Result;
+use crate::frame::Frame;
+
+/// The text chunk that tells our frames from other people's pictures.
+const MARK: (&str, &str) = ("Software", "lifereel");
+
+/// Level 1 is no faster and half as large again; higher levels gain little.
+const LEVEL: u32 = 3;
+
+const FILTER_NONE: u8 = 0;
+const FILTER_UP: u8 = 2;
+
+/// Each frame is a whole file.
+pub struct Png(pub Film);
+
+impl Encoder for Png {
+    fn worker(&self) -> Worker<'_> {
+        let mut deflater = Deflater::new(&self.0);
+        Box::new(move |_, _, frame| {
+            let mut bytes = Vec::new();
+            let mut writer =
+                start(&self.0, &mut bytes).and_then(png::Encoder::write_header).map_err(failed)?;
+            writer
+                .write_chunk(
+                    chunk::IDAT,
+                    &deflater.deflate(frame, &Region::all_of(frame), Vec::new())?,
+                )
+                .map_err(failed)?;
+            writer.finish().map_err(failed)?;
+            Ok(bytes)
+        })
+    }
+}
+
+pub fn is_our_png(file: impl BufRead + Seek) -> bool {
+    png::Decoder::new(file).read_info().is_ok_and(|reader| {
+        reader
+            .info()
+            .uncompressed_latin1_text
+            .iter()
+            .any(|chunk| (&*chunk.keyword, &*chunk.text) == MARK)
+    })
+}
+
+fn depth_of(film: &Film) -> BitDepth {
+    match film.palette.len() {
+        ..=2 => BitDepth::One,
+        3..=4 => BitDepth::Two,
+        5..=16 => BitDepth::Four,
+        _ => BitDepth::Eight,
+    }
+}
+
+/// An encoder that is set up with the film's size and palette.
+pub fn start<W: Write>(
+    film: &Film,
+    sink: W,
+) -> Result<png::Encoder<'static, W>, png::EncodingError> {
+    let mut encoder = png::Encoder::new(sink, film.width as u32, film.height as u32);
+    encoder.set_color(ColorType::Indexed);
+    encoder.set_depth(depth_of(film));
+    encoder.set_palette(
+        film.palette.iter().flat_map(|color| &color[..3]).copied().collect::<Vec<_>>(),
+    );
+    if film.palette.iter().any(|color| color[3] < 255) {
+        encoder.set_trns(film.palette.iter().map(|color| color[3]).collect::<Vec<_>>());
+    }
+    encoder.add_text_chunk(MARK.0.into(), MARK.1.into())?;
+    Ok(encoder)
+}
+
+/// Packs, filters and compresses pixels. A repeated row is packed once; under the Up filter it is all zeros.
+pub struct Deflater {
+    depth: BitDepth,
+    zlib: ZlibEncoder<Vec<u8>>,
+    scanlines: Vec<u8>,
+}
+
+impl Deflater {
+    pub fn new(film: &Film) -> Self {
+        let zlib = ZlibEncoder::new(Vec::new(), Compression::new(LEVEL));
+        Self { depth: depth_of(film), zlib, scanlines: Vec::new() }
+    }
+
+    /// Appends the image data of `region` to `prefix`.
+    pub fn deflate(
+        &mut self,
+        frame: &Frame,
+        region: &Region,
+        mut prefix: Vec<u8>,
+    ) -> Result<Vec<u8>> {
+        const BATCH_BYTES: usize = 1 << 16;
+        let width = region.columns.len();
+        let length = (width * self.depth as usize).div_ceil(8);
+        for (row, repeat) in frame.stripes_in(region.rows.clone()) {
+            let start = self.scanlines.len();
+            self.scanlines.push(FILTER_NONE);
+            let pixels = &row[region.columns.start..];
+            match self.depth {
+                BitDepth::One => pack::<1>(pixels, width, &mut self.scanlines),
+                BitDepth::Two => pack::<2>(pixels, width, &mut self.scanlines),
+                BitDepth::Four => pack::<4>(pixels, width, &mut self.scanlines),
+                _ => self.scanlines.extend_from_slice(&pixels[..width]),
+            }
+            self.scanlines.resize(start + (1 + length) * repeat, 0);
+            self.scanlines[start..]
+                .iter_mut()
+                .step_by(1 + length)
+                .skip(1)
+                .for_each(|filter| *filter = FILTER_UP);
+            if self.scanlines.len() >= BATCH_BYTES {
+                self.flush_scanlines()?;
+            }
+        }
+        self.flush_scanlines()?;
+        prefix.append(&mut self.zlib.reset(Vec::new()).map_err(failed)?);
+        Ok(prefix)
+    }
+
+    fn flush_scanlines(&mut self) -> Result<()> {
+        self.zlib.write_all(&self.scanlines).map_err(failed)?;
+        self.scanlines.clear();
+        Ok(())
+    }
+}
+
+/// Appends `width` pixels at `BITS` each, leftmost in the highest bits. `pixels` has slack after them.
+fn pack<const BITS: usize>(pixels: &[u8], width: usize, packed: &mut Vec<u8>) {
+    let per_byte = 8 / BITS;
+    let (whole, rest) = pixels[..width].split_at(width / per_byte * per_byte);
+    let byte = |pixels: &[u8]| pixels.iter().fold(0, |byte, pixel| byte << BITS | pixel);
+    packed.extend(whole.chunks_exact(per_byte).map(byte));
+    if !rest.is_empty() {
+        packed.push(byte(rest) << (8 - rest.len() * BITS));
+    }
+}

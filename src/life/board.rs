@@ -1,0 +1,302 @@
+//! The dense engine, for finite boards.
+//!
+//! The board is one run of words, row after row. Each row has at least two spare bits at its end:
+//! the first is the cell to the right of that row, and the last is the cell to the left of the next.
+//! With a spare row above and below, every cell has its eight neighbors at fixed offsets, so a
+//! generation is one flat pass of the kernel. The spare bits are then refilled along the seams:
+//! runs of bit copies, worked out once from the [`Topology`].
+
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use fearless_simd::{prelude::*, u64x8};
+
+use super::bitmap::{Bitmap, Window, bits_at, low_bits, set_bits_at};
+use super::edges::Topology;
+use super::field::{Block, Field, Visitor, area_of, place_of};
+use super::kernel::{Kernel, LANES, Logic, Sum, count_ones, row_sum, with_kernel};
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+
+const MAX_CELLS: i128 = 1 << 30;
+
+/// A thread's share of one generation has to outweigh starting the thread.
+const WORDS_PER_THREAD: usize = 1 << 17;
+
+/// Refuses a board that is past the limit, before anything is allocated.
+pub fn check_board_size(width: i64, height: i64, max_memory: u64) -> Result<()> {
+    if i128::from(width) * i128::from(height) > MAX_CELLS {
+        return Err(Error::limit(format!(
+            "a {width}x{height} board is past the limit of 2^30 cells; use a smaller --board"
+        )));
+    }
+    // This generation, the next, and the first frame's.
+    let bytes = 3 * 8 * stride_for(width) as u64 * (height as u64 + 2);
+    if bytes > max_memory {
+        return Err(Error::limit(format!(
+            "a {width}x{height} board needs {}, which is past the memory limit; raise --max-memory",
+            bytesize::ByteSize(bytes)
+        )));
+    }
+    Ok(())
+}
+
+fn stride_for(width: i64) -> usize {
+    (width as usize + 2).div_ceil(64)
+}
+
+/// `length` bit copies at evenly spaced places. Each pair is (to, from).
+struct Seam {
+    first: (i64, i64),
+    step: (i64, i64),
+    length: i64,
+}
+
+struct Shape {
+    area: Rect,
+    stride: usize,
+    seams: Vec<Seam>,
+    /// Which bits are on the board, for the words of a row and on into the next.
+    on_board: Vec<u64>,
+}
+
+impl Shape {
+    fn new(area: Rect, topology: Topology) -> Self {
+        let (width, height) = area.size();
+        let stride = stride_for(width);
+        let on_board =
+            (0..stride + LANES).map(|word| low_bits(width - (word % stride * 64) as i64)).collect();
+        let mut shape = Self { area, stride, seams: Vec::new(), on_board };
+        let ends = [-1, height].into_iter().flat_map(|v| (-1..=width).map(move |u| (u, v)));
+        let sides = [-1, width].into_iter().flat_map(|u| (0..height).map(move |v| (u, v)));
+        for (u, v) in ends.chain(sides) {
+            if let Some((x, y)) = topology.cell_seen_at(u, v, width, height) {
+                shape.add_copy(shape.bit(u, v), shape.bit(x, y));
+            }
+        }
+        shape
+    }
+
+    fn add_copy(&mut self, to: i64, from: i64) {
+        if let Some(Seam { first, step, length }) = self.seams.last_mut() {
+            if *length == 1 {
+                *step = (to - first.0, from - first.1);
+            }
+            if (to, from) == (first.0 + step.0 * *length, first.1 + step.1 * *length) {
+                return *length += 1;
+            }
+        }
+        self.seams.push(Seam { first: (to, from), step: (0, 0), length: 1 });
+    }
+
+    /// The words of the board's own rows.
+    fn rows(&self) -> std::ops::Range<usize> {
+        let start = 1 + self.stride;
+        start..start + self.stride * self.area.height as usize
+    }
+
+    fn bit(&self, u: i64, v: i64) -> i64 {
+        (1 + (v + 1) * self.stride as i64) * 64 + u
+    }
+
+    /// Whole vectors may run past the last row.
+    fn blank(&self) -> Vec<u64> {
+        vec![0; self.rows().end + self.stride + 1 + LANES]
+    }
+
+    fn sew(&self, words: &mut [u64]) {
+        let rows = self.rows();
+        words[..rows.start].fill(0);
+        words[rows.end..].fill(0);
+        for &Seam { first: (to, from), step, length } in &self.seams {
+            if step == (1, 1) {
+                for done in (0..length).step_by(64) {
+                    let bits = bits_at(words, from + done) & low_bits(length - done);
+                    set_bits_at(words, to + done, bits);
+                }
+            } else {
+                for done in 0..length {
+                    let (to, from) =
+                        ((to + step.0 * done) as usize, (from + step.1 * done) as usize);
+                    words[to / 64] |= (words[from / 64] >> (from % 64) & 1) << (to % 64);
+                }
+            }
+        }
+    }
+}
+
+pub struct Board {
+    shape: Rc<Shape>,
+    words: Vec<u64>,
+    /// Where the next generation is written; empty until it is needed.
+    spare: Vec<u64>,
+}
+
+impl Clone for Board {
+    fn clone(&self) -> Self {
+        Self { shape: self.shape.clone(), words: self.words.clone(), spare: Vec::new() }
+    }
+}
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        self.words == other.words
+    }
+}
+
+impl Board {
+    pub fn new(cells: &(impl Field + ?Sized), area: Rect, topology: Topology) -> Self {
+        let shape = Shape::new(area, topology);
+        let mut words = shape.blank();
+        let bitmap = cells.paint(Window { cells: area, zoom: 1 });
+        for (y, row) in words[shape.rows()].chunks_exact_mut(shape.stride).enumerate() {
+            row[..bitmap.row(y).len()].copy_from_slice(bitmap.row(y));
+        }
+        shape.sew(&mut words);
+        Self { shape: Rc::new(shape), words, spare: Vec::new() }
+    }
+
+    pub fn word_count(&self) -> u64 {
+        self.words.len() as u64
+    }
+
+    pub fn step(&mut self, kernel: &Kernel, threads: usize) {
+        if self.spare.is_empty() {
+            self.spare = self.shape.blank();
+        }
+        let (rows, words) = (self.shape.rows(), &self.words);
+        let (stride, on_board) = (self.shape.stride, &self.shape.on_board);
+        let next = &mut self.spare[rows.start..][..rows.len().next_multiple_of(LANES)];
+        let step_part = |offset: usize, next: &mut [u64]| {
+            let column = offset % stride;
+            with_kernel!(kernel, |simd, logic| step_words(
+                simd,
+                logic,
+                &words[offset..],
+                next,
+                on_board,
+                column
+            ));
+        };
+        let threads = threads.min(rows.len() / WORDS_PER_THREAD);
+        if threads <= 1 {
+            step_part(0, next);
+        } else {
+            let share = rows.len().div_ceil(threads).next_multiple_of(LANES);
+            let (own, others) = next.split_at_mut(share);
+            std::thread::scope(|scope| {
+                for (index, part) in others.chunks_mut(share).enumerate() {
+                    scope.spawn(move || step_part((index + 1) * share, part));
+                }
+                step_part(0, own);
+            });
+        }
+        self.shape.sew(&mut self.spare);
+        std::mem::swap(&mut self.words, &mut self.spare);
+    }
+
+    /// The 64 cells from world position (x, y), with all but `border` cells around the board dead.
+    fn word_at(&self, x: i64, y: i64, border: i64) -> u64 {
+        let area = self.shape.area;
+        let (u, v) = (x - area.x, y - area.y);
+        if !(-border..area.height + border).contains(&v) {
+            return 0;
+        }
+        bits_at(&self.words, self.shape.bit(u, v))
+            & low_bits(area.width + border - u)
+            & !low_bits(-border - u)
+    }
+
+    /// Paints `window` as the cells on the board see it: joined edges show what they are joined to.
+    pub fn paint_with_border(&self, window: Rect) -> Bitmap {
+        let word = |x, y| self.word_at(window.x + x, window.y + y, 1);
+        Bitmap::from_words(window.width as usize, window.height as usize, word)
+    }
+}
+
+/// `words` starts one row and one word before the word that `next[0]` replaces, which is in `column`.
+#[inline(always)]
+fn step_words<S: Simd>(
+    simd: S,
+    logic: impl Logic,
+    words: &[u64],
+    next: &mut [u64],
+    on_board: &[u64],
+    mut column: usize,
+) {
+    #[inline(always)]
+    fn sum<S: Simd>(simd: S, words: &[u64]) -> Sum<u64x8<S>> {
+        let words = &words[..LANES + 2];
+        let west = u64x8::from_slice(simd, &words[..LANES]);
+        row_sum(
+            west,
+            u64x8::from_slice(simd, &words[1..=LANES]),
+            u64x8::from_slice(simd, &words[2..]),
+        )
+    }
+    let stride = on_board.len() - LANES;
+    let column_step = LANES % stride;
+    for (index, next) in next.chunks_exact_mut(LANES).enumerate() {
+        let above = &words[index * LANES..][..2 * stride + LANES + 2];
+        let (here, below) = (&above[stride..], &above[2 * stride..]);
+        let sums = [sum(simd, above), sum(simd, here), sum(simd, below)];
+        let cells = logic.next(simd, sums, u64x8::from_slice(simd, &here[1..=LANES]));
+        (cells & u64x8::from_slice(simd, &on_board[column..][..LANES])).store_slice(next);
+        column += column_step;
+        column -= if column >= stride { stride } else { 0 };
+    }
+}
+
+impl Field for Board {
+    fn visit(&self, visitor: Visitor) -> ControlFlow<()> {
+        let area = self.shape.area;
+        let (first, last) =
+            (place_of(area.x, area.y), place_of(area.right() - 1, area.bottom() - 1));
+        for place in
+            (first.1..=last.1).flat_map(|row| (first.0..=last.0).map(move |column| (column, row)))
+        {
+            let corner = area_of(place);
+            let block =
+                Block(std::array::from_fn(|y| self.word_at(corner.x, corner.y + y as i64, 0)));
+            if !block.is_empty() {
+                visitor(place, &block)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Every block counts, since stepping skips none.
+    fn block_count(&self) -> u64 {
+        self.word_count().div_ceil(Block::EMPTY.0.len() as u64)
+    }
+
+    fn population(&self) -> u128 {
+        let Shape { area, stride, .. } = *self.shape;
+        let rows = &self.words[self.shape.rows()];
+        let beside = |row: &[u64]| {
+            (row[area.width as usize / 64] >> (area.width % 64) & 1) + (row[stride - 1] >> 63)
+        };
+        (count_ones([rows]) - rows.chunks_exact(stride).map(beside).sum::<u64>()).into()
+    }
+
+    fn paint(&self, window: Window) -> Bitmap {
+        let Rect { x: left, y: top, width, height } = window.cells;
+        if window.zoom == 1 {
+            return Bitmap::from_words(width as usize, height as usize, |x, y| {
+                self.word_at(left + x, top + y, 0)
+            });
+        }
+        let mut bitmap = window.blank();
+        let Shape { area, stride, ref on_board, .. } = *self.shape;
+        // Bands keep the rows that are being read in the cache.
+        let band = window.zoom.max(32);
+        for y in (area.y..area.bottom()).step_by(band as usize) {
+            for (column, x) in (area.x..area.right()).step_by(64).enumerate() {
+                let words = &self.words[self.shape.rows().start + column..];
+                let word = |y: i64| words[(y - area.y) as usize * stride] & on_board[column];
+                window.plot(&mut bitmap, x, y..area.bottom().min(y + band), word);
+            }
+        }
+        bitmap
+    }
+}

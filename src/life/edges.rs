@@ -1,0 +1,157 @@
+//! What lies one step outside a finite board.
+
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+use crate::geometry::Size;
+
+/// The shape of the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Edges {
+    /// The unbounded plane; the board is only a window on it
+    Infinite,
+    /// Everything outside the board is dead
+    Dead,
+    /// Left joins right, and top joins bottom
+    Torus,
+    /// Left joins right with a half turn; top and bottom are dead
+    Mobius,
+    /// Left joins right; top and bottom are dead
+    Cylinder,
+    /// Left joins right with a half turn, and top joins bottom
+    Klein,
+}
+
+impl Edges {
+    /// `None` for the infinite plane.
+    pub(crate) fn topology(self) -> Option<Topology> {
+        let (sides, ends) = match self {
+            Self::Infinite => return None,
+            Self::Dead => (Join::Dead, Join::Dead),
+            Self::Torus => (Join::Wrap(0), Join::Wrap(0)),
+            Self::Mobius => (Join::Twist(0), Join::Dead),
+            Self::Cylinder => (Join::Wrap(0), Join::Dead),
+            Self::Klein => (Join::Twist(0), Join::Wrap(0)),
+        };
+        Some(Topology::Joined { sides, ends })
+    }
+}
+
+/// How two opposite edges meet. The number is a shift along the edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Join {
+    Dead,
+    Wrap(i64),
+    Twist(i64),
+}
+
+impl Join {
+    /// Where position `along` an edge of `length` cells lands after -1, 0 or 1 crossings.
+    fn carry(self, along: i64, length: i64, crossings: i64) -> Option<i64> {
+        match self {
+            _ if crossings == 0 => Some(along),
+            Self::Dead => None,
+            Self::Wrap(shift) => Some(along + shift * crossings),
+            Self::Twist(shift) => Some(length - 1 - along - shift),
+        }
+    }
+}
+
+/// How the edges of a finite board are joined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topology {
+    /// `sides` joins left to right, and `ends` top to bottom.
+    Joined { sides: Join, ends: Join },
+    /// Top joins left, and bottom joins right.
+    Sphere,
+}
+
+impl Topology {
+    /// The board cell seen at (u, v), which is one step outside a `width` by `height` board.
+    pub fn cell_seen_at(self, u: i64, v: i64, width: i64, height: i64) -> Option<(i64, i64)> {
+        let (across, down) = (u.div_euclid(width), v.div_euclid(height));
+        let nearest = (u.clamp(0, width - 1), v.clamp(0, height - 1));
+        let corner = across != 0 && down != 0;
+        match self {
+            Self::Sphere | Self::Joined { sides: Join::Twist(_), ends: Join::Twist(_) }
+                if corner =>
+            {
+                Some(nearest)
+            }
+            Self::Sphere => Some((nearest.1, nearest.0)),
+            Self::Joined { sides, ends } => Some((
+                ends.carry(u, width, down)?.rem_euclid(width),
+                sides.carry(v, height, across)?.rem_euclid(height),
+            )),
+        }
+    }
+}
+
+/// A bounded grid as a rule's suffix gives it, such as the `T30+7,20` of `B3/S23:T30+7,20`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grid {
+    pub(crate) bounded: Option<(Size, Topology)>,
+}
+
+/// One dimension of a suffix: `30`, `30+7`, `30*` or `30*+1`.
+#[derive(Clone, Copy)]
+struct Dimension {
+    length: u32,
+    starred: bool,
+    shift: i64,
+}
+
+impl Dimension {
+    fn parse(text: &str) -> Option<Self> {
+        let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+        let shift = if shift.is_empty() { 0 } else { shift.parse::<i32>().ok()?.into() };
+        let starred = length.ends_with('*');
+        Some(Self { length: length.trim_end_matches('*').parse().ok()?, starred, shift })
+    }
+
+    /// On a twisted edge Golly reduces every shift to 0 or 1.
+    fn twist(self) -> Join {
+        Join::Twist(i64::from(
+            self.length.is_multiple_of(2) && self.shift % i64::from(self.length) != 0,
+        ))
+    }
+}
+
+impl FromStr for Grid {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.split_whitespace().collect::<String>().to_ascii_uppercase();
+        let refuse =
+            |why: &str| Error::input(format!("bounded grid ':{}' {why}", text.escape_debug()));
+        let malformed =
+            || refuse("is malformed; it looks like :P30,20, :T30+2,20, :K30*,20, :C30,20 or :S30");
+        let (kind, dimensions) = text.split_at_checked(1).ok_or_else(malformed)?;
+        let (width, height) = match dimensions.split_once(',') {
+            Some((width, height)) => Dimension::parse(width).zip(Dimension::parse(height)),
+            None => Dimension::parse(dimensions)
+                .map(|side| (side, Dimension { starred: false, shift: 0, ..side })),
+        }
+        .ok_or_else(malformed)?;
+        if width.length == 0 && height.length == 0 && "PTKCS".contains(kind) {
+            return Ok(Self { bounded: None });
+        }
+        let size = Size::new(width.length, height.length).map_err(|_| {
+            refuse("has one infinite axis, which is not supported; give both a size")
+        })?;
+        let joined = |sides, ends| Topology::Joined { sides, ends };
+        let topology = match (kind, [width.starred, height.starred], [width.shift, height.shift]) {
+            ("P", [false, false], [0, 0]) => joined(Join::Dead, Join::Dead),
+            ("T", [false, false], [0, _] | [_, 0]) => {
+                joined(Join::Wrap(height.shift), Join::Wrap(width.shift))
+            }
+            ("K", [true, false], [_, 0]) => joined(Join::Wrap(0), width.twist()),
+            ("K", [false, _], [0, _]) => joined(height.twist(), Join::Wrap(0)),
+            ("C", [false, false], [0, 0]) => joined(Join::Twist(0), Join::Twist(0)),
+            ("S", [false, false], [0, 0]) if width.length == height.length => Topology::Sphere,
+            _ => return Err(malformed()),
+        };
+        Ok(Self { bounded: Some((size, topology)) })
+    }
+}

@@ -1,0 +1,177 @@
+//! The stepping kernel that every engine shares: an adder network over one cell a bit.
+//!
+//! Each row is first summed sideways, three cells at a time. Three such sums make the total of a
+//! cell's 3x3 block, itself included, and the rule turns that total into the next state.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+
+use fearless_simd::{prelude::*, u64x8};
+
+use super::rule::Rule;
+
+/// One word, or a vector of words. Bit 0 is the leftmost cell.
+pub trait Bits:
+    Copy
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+}
+
+impl Bits for u64 {}
+impl<S: Simd> Bits for u64x8<S> {}
+
+/// Words in a vector.
+pub const LANES: usize = 8;
+
+/// A number from 0 to 3 for each cell.
+#[derive(Clone, Copy)]
+pub struct Sum<B> {
+    ones: B,
+    twos: B,
+}
+
+#[inline(always)]
+fn add<B: Bits>(a: B, b: B, c: B) -> Sum<B> {
+    Sum { ones: a ^ b ^ c, twos: (a & b) | (c & (a | b)) }
+}
+
+#[inline(always)]
+fn choose<B: Bits>(condition: B, yes: B, no: B) -> B {
+    (condition & yes) | (!condition & no)
+}
+
+/// Each cell of `center` plus the cells to its left and right.
+#[inline(always)]
+pub fn row_sum<B: Bits>(west: B, center: B, east: B) -> Sum<B> {
+    add(center << 1 | west >> 63, center, center >> 1 | east << 63)
+}
+
+/// The binary digits, lowest first, of three row sums added up.
+#[inline(always)]
+fn total<B: Bits>([above, here, below]: [Sum<B>; 3]) -> [B; 4] {
+    let ones = add(above.ones, here.ones, below.ones);
+    let twos = add(above.twos, here.twos, below.twos);
+    let carry = ones.twos & twos.ones;
+    [ones.ones, ones.twos ^ twos.ones, twos.twos ^ carry, twos.twos & carry]
+}
+
+/// The binary digits of each cell's 3x3 total, from the west, center and east words of three rows.
+pub fn block_totals(rows: [[u64; 3]; 3]) -> [u64; 4] {
+    total(rows.map(|[west, center, east]| row_sum(west, center, east)))
+}
+
+/// A rule compiled for the kernel.
+pub trait Logic: Copy {
+    fn next<S: Simd>(self, simd: S, sums: [Sum<u64x8<S>>; 3], alive: u64x8<S>) -> u64x8<S>;
+
+    /// Steps eight consecutive rows, given the sums of the eight above, their own, and the eight below.
+    #[inline(always)]
+    fn next_rows<S: Simd>(
+        self,
+        simd: S,
+        [above, here, below]: [Sum<u64x8<S>>; 3],
+        alive: u64x8<S>,
+    ) -> u64x8<S> {
+        let up =
+            Sum { ones: above.ones.slide::<7>(here.ones), twos: above.twos.slide::<7>(here.twos) };
+        let down =
+            Sum { ones: here.ones.slide::<1>(below.ones), twos: here.twos.slide::<1>(below.twos) };
+        self.next(simd, [up, here, down], alive)
+    }
+}
+
+/// B3/S23, in a third of the operations that [`Table`] takes.
+#[derive(Clone, Copy)]
+pub struct Conway;
+
+impl Logic for Conway {
+    #[inline(always)]
+    fn next<S: Simd>(self, _: S, sums: [Sum<u64x8<S>>; 3], alive: u64x8<S>) -> u64x8<S> {
+        // A total of 3, or of 4 around a live cell. Totals of 8 and 9 look like 0 and 1.
+        let [ones, twos, fours, _] = total(sums);
+        choose(fours, alive & !ones & !twos, ones & twos)
+    }
+}
+
+/// Any rule: for each 3x3 total, the next state of a dead cell and of a live one, as whole words.
+pub struct Table([[u64; 2]; 10]);
+
+impl Table {
+    pub fn new(rule: Rule) -> Self {
+        let word = |on: bool| if on { u64::MAX } else { 0 };
+        Self(std::array::from_fn(|total| {
+            let total = total as u32;
+            [word(rule.next(false, total)), word(total > 0 && rule.next(true, total - 1))]
+        }))
+    }
+
+    /// The outcome for totals `even` and `even + 1`.
+    #[inline(always)]
+    fn pair<S: Simd>(&self, simd: S, even: usize, ones: u64x8<S>, alive: u64x8<S>) -> u64x8<S> {
+        let [low, high] = [self.0[even], self.0[even + 1]];
+        let low = choose(alive, u64x8::splat(simd, low[1]), u64x8::splat(simd, low[0]));
+        let high = choose(alive, u64x8::splat(simd, high[1]), u64x8::splat(simd, high[0]));
+        choose(ones, high, low)
+    }
+}
+
+impl Logic for &Table {
+    #[inline(always)]
+    fn next<S: Simd>(self, simd: S, sums: [Sum<u64x8<S>>; 3], alive: u64x8<S>) -> u64x8<S> {
+        let [ones, twos, fours, eights] = total(sums);
+        let under_four =
+            choose(twos, self.pair(simd, 2, ones, alive), self.pair(simd, 0, ones, alive));
+        let under_eight =
+            choose(twos, self.pair(simd, 6, ones, alive), self.pair(simd, 4, ones, alive));
+        choose(eights, self.pair(simd, 8, ones, alive), choose(fours, under_eight, under_four))
+    }
+}
+
+/// A rule, ready to run on this processor.
+pub struct Kernel {
+    pub level: fearless_simd::Level,
+    /// `None` for [`Conway`].
+    pub table: Option<Table>,
+}
+
+impl Kernel {
+    pub fn new(rule: Rule) -> Self {
+        Self {
+            level: fearless_simd::Level::new(),
+            table: (rule != Rule::LIFE).then(|| Table::new(rule)),
+        }
+    }
+}
+
+/// Runs `$body` with the best SIMD level and the quickest [`Logic`] for a [`Kernel`].
+macro_rules! with_kernel {
+    ($kernel:expr, |$simd:ident, $logic:ident| $body:expr) => {
+        match &$kernel.table {
+            None => {
+                let $logic = $crate::life::kernel::Conway;
+                fearless_simd::dispatch!($kernel.level, $simd => $body)
+            }
+            Some($logic) => fearless_simd::dispatch!($kernel.level, $simd => $body),
+        }
+    };
+}
+pub(super) use with_kernel;
+
+/// The live cells in some runs of words, counted with the processor's own instruction if it has one.
+pub fn count_ones<'w>(runs: impl IntoIterator<Item = &'w [u64]>) -> u64 {
+    #[inline(always)]
+    fn count<'w>(runs: impl IntoIterator<Item = &'w [u64]>) -> u64 {
+        let mut count = 0;
+        for run in runs {
+            for word in run {
+                count += u64::from(word.count_ones());
+            }
+        }
+        count
+    }
+    fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => count(runs))
+}

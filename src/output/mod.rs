@@ -1,0 +1,104 @@
+//! Where the bytes go: a file, a stream, a numbered sequence or ffmpeg. Whole or not at all.
+
+mod file;
+mod folders;
+mod numbering;
+mod sequence;
+mod target;
+mod video;
+
+use std::io::Write;
+use std::path::Path;
+
+use file::StagedFile;
+use sequence::Sequence;
+use target::Target;
+pub use target::{Format, Output};
+use video::Video;
+
+use crate::error::{Error, Result};
+use crate::observer::Observer;
+
+/// Takes the pieces of an output in order. Dropping it before [`Sink::finish`] undoes what it can.
+pub trait Sink {
+    fn write(&mut self, bytes: &[u8]) -> Result<()>;
+
+    fn write_frame(&mut self, bytes: Vec<u8>) -> Result<()> {
+        self.write(&bytes)
+    }
+
+    /// Puts the output in its place. Returns its size if that is not what was written to the sink.
+    fn finish(self: Box<Self>) -> Result<Option<u64>> {
+        Ok(None)
+    }
+}
+
+impl Output {
+    /// Refuses what is sure to fail or to do harm, before any work. `inputs` must not be overwritten.
+    pub(crate) fn check(&self, inputs: &[&Path]) -> Result<()> {
+        match &self.target {
+            Target::StandardOutput => file::check_standard_output(inputs),
+            Target::File(path) => {
+                file::check(path, inputs)?;
+                if self.format().is_video() { video::check_ffmpeg() } else { Ok(()) }
+            }
+            Target::Sequence(numbering) => {
+                sequence::replaceable_frames(numbering, self.force, inputs).map(drop)
+            }
+        }
+    }
+
+    pub(crate) fn open<'a>(
+        &'a self,
+        inputs: &'a [&Path],
+        observer: &'a dyn Observer,
+    ) -> Result<Box<dyn Sink + 'a>> {
+        Ok(match &self.target {
+            Target::StandardOutput => {
+                Box::new(Stream::new(file::standard_output()?, "standard output".as_ref()))
+            }
+            Target::File(path) if self.format().is_video() => {
+                Box::new(Video::start(path, self.format(), observer)?)
+            }
+            Target::File(path) if file::is_special(path) => {
+                Box::new(Stream::new(file::open_special(path)?, path))
+            }
+            Target::File(path) => Box::new(StagedFile::create(path, observer)?),
+            Target::Sequence(numbering) => {
+                Box::new(Sequence::create(numbering, self.force, inputs, observer)?)
+            }
+        })
+    }
+
+    /// For a sequence, a shell command that turns it into the video `name`.mp4.
+    pub(crate) fn ffmpeg_command(
+        &self,
+        rate: impl std::fmt::Display,
+        name: &str,
+    ) -> Option<Vec<u8>> {
+        let Target::Sequence(numbering) = &self.target else { return None };
+        video::command_for(&numbering.ffmpeg_pattern(), &rate.to_string(), name)
+    }
+}
+
+/// A writer that cannot take anything back.
+pub struct Stream<'p, W> {
+    writer: W,
+    name: &'p Path,
+}
+
+impl<'p, W: Write> Stream<'p, W> {
+    pub fn new(writer: W, name: &'p Path) -> Self {
+        Self { writer, name }
+    }
+}
+
+impl<W: Write> Sink for Stream<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.writer.write_all(bytes).map_err(|cause| Error::writing(self.name, cause))
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<Option<u64>> {
+        self.writer.flush().map(|()| None).map_err(|cause| Error::writing(self.name, cause))
+    }
+}

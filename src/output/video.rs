@@ -1,0 +1,184 @@
+//! Video files, made by feeding y4m to the `ffmpeg` on the PATH.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use crossbeam_channel::{SendTimeoutError, Sender};
+
+use super::file::{self, Replacement};
+use super::{Format, Sink};
+use crate::error::{Error, Result};
+use crate::observer::{Observer, check_cancelled};
+
+const BT709_TAGS: &str =
+    "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
+const H264: &str = "-c:v libx264 -preset veryfast -tune animation -crf 15";
+const VP9: &str =
+    "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -tune-content screen -row-mt 1";
+
+/// How often a wait for ffmpeg looks whether the job was cancelled.
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
+
+fn settings(format: Format) -> String {
+    let (codec, container) = match format {
+        Format::Webm => (VP9, ""),
+        // AVI has no time stamps to reorder frames by.
+        Format::Avi => (H264, " -bf 0"),
+        _ => (H264, " -movflags +faststart"),
+    };
+    format!("{codec} {BT709_TAGS}{container}")
+}
+
+/// The shell command that makes from a PNG sequence what `-o name.mp4` would have made.
+pub fn command_for(pattern: &[u8], rate: &str, name: &str) -> Option<Vec<u8>> {
+    let convert = "-vf format=rgb24,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p";
+    let quote = |word: &[u8]| shlex::bytes::try_quote(word).ok().map(|word| word.into_owned());
+    let (start, middle) =
+        (format!("ffmpeg -framerate {rate} -i "), format!(" {convert} {} ", settings(Format::Mp4)));
+    Some(
+        [start.into(), quote(pattern)?, middle.into(), quote(format!("./{name}.mp4").as_bytes())?]
+            .concat(),
+    )
+}
+
+fn missing(cause: impl std::fmt::Display) -> Error {
+    Error::output(format!(
+        "video needs ffmpeg on the PATH ({cause}); install it, or write .gif, .apng, .y4m or frames/"
+    ))
+}
+
+pub fn check_ffmpeg() -> Result<()> {
+    // Running it to find out would take as long as a short video does.
+    which::which("ffmpeg").map(drop).map_err(missing)
+}
+
+pub struct Video<'a> {
+    child: Child,
+    /// To a thread that writes to ffmpeg, so that this one can always be cancelled.
+    input: Option<Sender<Vec<u8>>>,
+    messages: File,
+    replacement: Option<Replacement>,
+    path: &'a Path,
+    observer: &'a dyn Observer,
+}
+
+impl<'a> Video<'a> {
+    pub fn start(path: &'a Path, format: Format, observer: &'a dyn Observer) -> Result<Self> {
+        let failed = |cause| Error::writing(path, cause);
+        // ffmpeg has to seek, so a video for a device or a pipe is finished elsewhere first.
+        let staged = if file::is_special(path) {
+            std::env::temp_dir().join("lifereel-video")
+        } else {
+            path.into()
+        };
+        let (_, replacement) = Replacement::create(&staged, observer).map_err(failed)?;
+        let mut url = OsString::from("file:");
+        url.push(&replacement.temporary);
+        let messages = tempfile::tempfile_in(super::folders::folder_of(&replacement.temporary))
+            .map_err(failed)?;
+        let mut child = Command::new("ffmpeg")
+            .args("-v error -xerror -y -f yuv4mpegpipe -i pipe:0".split(' '))
+            .args(settings(format).split(' '))
+            .args(["-f", &format.extension()])
+            .arg(url)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(messages.try_clone().map_err(failed)?)
+            .spawn()
+            .map_err(missing)?;
+        let (input, pieces) = crossbeam_channel::bounded::<Vec<u8>>(0);
+        if let Some(mut pipe) = child.stdin.take() {
+            file::widen_pipe(&pipe);
+            std::thread::spawn(move || pieces.iter().try_for_each(|piece| pipe.write_all(&piece)));
+        }
+        Ok(Self {
+            child,
+            input: Some(input),
+            messages,
+            replacement: Some(replacement),
+            path,
+            observer,
+        })
+    }
+
+    /// Closes ffmpeg's input and waits for it. Fails with its own words unless it took everything and succeeded.
+    fn wait(&mut self, took_everything: bool) -> Result<()> {
+        self.input = None;
+        let status = loop {
+            let status = self.child.try_wait().map_err(|cause| Error::writing(self.path, cause))?;
+            check_cancelled(self.observer)?;
+            match status {
+                Some(status) => break status,
+                None => std::thread::sleep(POLL_INTERVAL),
+            }
+        };
+        let mut said = Vec::new();
+        self.messages
+            .rewind()
+            .and_then(|()| self.messages.read_to_end(&mut said))
+            .map_err(|cause| Error::writing(self.path, cause))?;
+        let said = String::from_utf8_lossy(&said);
+        // ffmpeg 5 reports a failure to finish the file, and then exits with 0.
+        if status.success() && took_everything && !said.contains("Error") {
+            return Ok(());
+        }
+        let lines: Vec<_> = said.lines().collect();
+        let last_lines = lines[lines.len().saturating_sub(8)..].join("\n");
+        Err(Error::output(format!(
+            "ffmpeg failed to write {} ({status}):\n{last_lines}",
+            self.path.display()
+        )))
+    }
+}
+
+impl Sink for Video<'_> {
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        if bytes.is_empty() { Ok(()) } else { self.write_frame(bytes.into()) }
+    }
+
+    fn write_frame(&mut self, mut bytes: Vec<u8>) -> Result<()> {
+        loop {
+            check_cancelled(self.observer)?;
+            match self.input.as_ref().map(|input| input.send_timeout(bytes, 10 * POLL_INTERVAL)) {
+                Some(Ok(())) => return Ok(()),
+                Some(Err(SendTimeoutError::Timeout(unsent))) => bytes = unsent,
+                _ => return self.wait(false),
+            }
+        }
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<Option<u64>> {
+        self.wait(true)?;
+        let path = self.path;
+        let deliver = |replacement: Replacement| {
+            let mut video = File::open(&replacement.temporary)?;
+            let bytes = video.metadata()?.len();
+            if bytes == 0 {
+                return Err(io::Error::other("ffmpeg wrote nothing"));
+            }
+            if file::is_special(path) {
+                drop(replacement);
+                return io::copy(&mut video, &mut File::options().write(true).open(path)?);
+            }
+            drop(video);
+            replacement.commit().map(|()| bytes)
+        };
+        self.replacement
+            .take()
+            .map(deliver)
+            .transpose()
+            .map_err(|cause| Error::writing(path, cause))
+    }
+}
+
+impl Drop for Video<'_> {
+    fn drop(&mut self) {
+        // It has either exited already, or is writing a file that is about to be removed.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

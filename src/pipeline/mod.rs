@@ -1,0 +1,106 @@
+//! Seed, evolve, rasterize, encode.
+
+mod budget;
+mod medium;
+mod options;
+mod report;
+mod shoot;
+mod workers;
+
+use std::io::Write;
+use std::path::Path;
+
+use image::RgbImage;
+use medium::Medium;
+pub use options::Options;
+pub use report::Report;
+use shoot::Take;
+
+use crate::clip::Clip;
+use crate::error::{Error, Result};
+use crate::observer::Observer;
+use crate::output::{Format, Output, Sink, Stream};
+use crate::seed::Seed;
+
+/// Renders `seed` to a file, a sequence of files or standard output. `&()` is the observer that does nothing.
+pub fn render(
+    seed: &Seed,
+    options: &Options,
+    output: &Output,
+    observer: &dyn Observer,
+) -> Result<Report> {
+    let inputs: Vec<&Path> =
+        seed.path.iter().chain(&options.picture.font).map(AsRef::as_ref).collect();
+    let medium = Medium::of(output);
+    options.check(medium)?;
+    if !options.dry_run {
+        output.check(&inputs)?;
+    }
+    let report = run(seed, options, medium, observer, |_| output.open(&inputs, observer))?;
+    Ok(Report {
+        ffmpeg_command: output.ffmpeg_command(options.playback.rate(), seed.name()),
+        ..report
+    })
+}
+
+/// Renders `seed` into `writer`, as a GIF, an APNG, y4m, or one PNG after another.
+pub fn render_to(
+    seed: &Seed,
+    options: &Options,
+    format: Format,
+    writer: impl Write,
+    observer: &dyn Observer,
+) -> Result<Report> {
+    if format.is_video() {
+        return Err(Error::usage("video needs a file; use render, or write y4m"));
+    }
+    let medium = if format == Format::Png && options.picture.sheet.is_some() {
+        Medium::Still
+    } else {
+        Medium::Frames(format)
+    };
+    options.check(medium)?;
+    run(seed, options, medium, observer, |_| {
+        Ok(Box::new(Stream::new(writer, "the output".as_ref())))
+    })
+}
+
+/// Hands each frame to `each`, in order.
+pub fn render_frames(
+    seed: &Seed,
+    options: &Options,
+    each: impl FnMut(RgbImage),
+    observer: &dyn Observer,
+) -> Result<Report> {
+    options.check(Medium::Images)?;
+    run(seed, options, Medium::Images, observer, |take| Ok(Box::new(take.images(each))))
+}
+
+fn run<'s>(
+    seed: &Seed,
+    options: &Options,
+    medium: Medium,
+    observer: &dyn Observer,
+    open: impl FnOnce(&Take) -> Result<Box<dyn Sink + 's>>,
+) -> Result<Report> {
+    seed.warnings
+        .iter()
+        .cloned()
+        .chain(options.idle(medium))
+        .for_each(|warning| observer.warn(&warning));
+    let board = seed.placement.board;
+    board.map_or(Ok(()), |board| options.picture.check_view(board.width, board.height))?;
+
+    let world = seed.world(options.thread_count(), observer)?;
+    let clip = Clip::plan(world, board, &options.time_for(medium), options.picture.needs())?;
+    let frame = |cell| Take::new(&clip, options, cell, medium, board.is_none());
+    let usual = frame(options.picture.cell)?;
+    let usual_cell = usual.painter.scale();
+    let take = match options.max_bytes.filter(|_| medium.is_animation() && !options.dry_run) {
+        Some(max_bytes) => budget::largest_that_fits(usual, max_bytes, frame)?,
+        None => usual,
+    };
+    take.painter.warnings.iter().for_each(|warning| observer.warn(warning));
+    let bytes = if options.dry_run { 0 } else { take.shoot(open(&take)?)? };
+    Ok(Report::new(seed, &take, bytes, usual_cell))
+}

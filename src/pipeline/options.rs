@@ -1,0 +1,124 @@
+//! A job's options, and which of them go together.
+
+use std::num::NonZeroUsize;
+
+use super::medium::Medium;
+use crate::clip::{MAX_FRAMES, Time};
+use crate::encode::Playback;
+use crate::error::{Error, Result};
+use crate::output::{Format, Output};
+use crate::render::Picture;
+use crate::seed::SeedOptions;
+
+/// More threads than this add memory but little speed, since one thread evolves and writes.
+const MOST_DEFAULT_THREADS: usize = 16;
+const MAX_THREADS: usize = 256;
+
+/// Everything about a job but its seed and its destination. The default is what the command does with no flags.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Which generations are drawn.
+    pub time: Time,
+    /// How they look.
+    pub picture: Picture,
+    /// How they play.
+    pub playback: Playback,
+    /// Shrink the cells until a GIF or APNG is at most this many bytes.
+    pub max_bytes: Option<u64>,
+    /// Write each frame of a GIF whole and without transparency.
+    pub full_frames: bool,
+    /// Evolve and report, but draw and write nothing.
+    pub dry_run: bool,
+    /// `None` is one for each core. The output does not depend on it.
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl Options {
+    /// Refuses what rendering is sure to refuse, for callers who want to know before they load a large seed.
+    pub fn check_early(&self, seed: &SeedOptions, output: &Output) -> Result<()> {
+        self.check(Medium::of(output))?;
+        seed.board.map_or(Ok(()), |board| {
+            self.picture.check_view(board.width().into(), board.height().into())
+        })
+    }
+
+    pub(super) fn check(&self, medium: Medium) -> Result<()> {
+        self.time_for(medium).check()?;
+        self.picture.check()?;
+        let is_gif = medium == Medium::Frames(Format::Gif);
+        self.playback.check(is_gif)?;
+        let transparent = self.picture.is_transparent();
+        let faults = [
+            (
+                self.threads.is_some_and(|threads| threads.get() > MAX_THREADS),
+                "--threads must be from 1 to 256",
+            ),
+            (self.max_bytes == Some(0), "--max-bytes must be more than 0, such as 10MB"),
+            (
+                self.picture.sheet.is_some() && !matches!(medium, Medium::Still | Medium::Images),
+                "--sheet makes one picture; name it, as in -o sheet.png",
+            ),
+            (
+                transparent && medium.is_video(),
+                "video has no transparency; give --dead-color a color, or write .gif, .apng or frames/",
+            ),
+            (
+                transparent && is_gif && self.full_frames,
+                "--full-frames means no transparency, so it cannot go with --dead-color transparent",
+            ),
+        ];
+        faults
+            .iter()
+            .find(|(applies, _)| *applies)
+            .map_or(Ok(()), |(_, fault)| Err(Error::usage(*fault)))
+    }
+
+    /// A warning for each option that `medium` has no use for.
+    pub(super) fn idle(&self, medium: Medium) -> impl Iterator<Item = String> {
+        let Playback { fps, hold, plays } = self.playback;
+        let animation_only = "only a GIF or an APNG has it";
+        let idle = [
+            (hold.is_some() && !medium.is_animation(), "--hold", animation_only),
+            (plays.is_some() && !medium.is_animation(), "--plays", animation_only),
+            (self.max_bytes.is_some() && !medium.is_animation(), "--max-bytes", animation_only),
+            (
+                self.max_bytes.is_some() && medium.is_animation() && self.dry_run,
+                "--max-bytes",
+                "--dry-run encodes nothing",
+            ),
+            (
+                self.full_frames && medium != Medium::Frames(Format::Gif),
+                "--full-frames",
+                "only a GIF has it",
+            ),
+            (
+                fps.is_some() && matches!(medium, Medium::Still | Medium::Images),
+                "--fps or --delay",
+                "a picture does not play",
+            ),
+        ];
+        idle.into_iter()
+            .filter(|(applies, ..)| *applies)
+            .map(|(_, flag, why)| format!("{flag} has no effect: {why}"))
+    }
+
+    /// One PNG shows the last frame, which by default is the first, and it may skip those between.
+    pub(super) fn time_for(&self, medium: Medium) -> Time {
+        let mut time = self.time.clone();
+        if medium == Medium::Still && self.picture.sheet.is_none() && !time.seamless {
+            let generations = *time.generations.get_or_insert(0);
+            if generations.checked_div(time.step).is_some_and(|steps| steps >= MAX_FRAMES) {
+                time.step = generations - generations % time.step;
+            }
+        }
+        time
+    }
+
+    pub(super) fn thread_count(&self) -> usize {
+        let cores = || {
+            std::thread::available_parallelism()
+                .map_or(1, |cores| cores.get().min(MOST_DEFAULT_THREADS))
+        };
+        self.threads.map_or_else(cores, NonZeroUsize::get)
+    }
+}

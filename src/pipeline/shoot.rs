@@ -1,0 +1,156 @@
+//! A clip at one cell size: drawn and encoded on worker threads, and written in order.
+
+use image::RgbImage;
+
+use super::medium::Medium;
+use super::options::Options;
+use super::workers::map_in_order;
+use crate::clip::Clip;
+use crate::encode::{Encoder, Film};
+use crate::error::Result;
+use crate::frame::Frame;
+use crate::observer::{Stage, check_cancelled};
+use crate::output::Sink;
+use crate::render::{Design, Painter, Picture, Scale, Shot};
+
+/// A batch has about this many cells: enough to pay for handing it over, few enough to keep memory small.
+const CELLS_PER_BATCH: u64 = 1 << 20;
+const MOST_FRAMES_PER_BATCH: u64 = 16;
+
+pub struct Take<'a> {
+    pub clip: Clip<'a>,
+    pub painter: Painter,
+    /// The pictures in the output, each made from this many shots.
+    pictures: u64,
+    shots_per_picture: u64,
+    encoder: Box<dyn Encoder>,
+    threads: usize,
+}
+
+/// Consecutive pictures for one worker.
+struct Batch {
+    first_picture: u64,
+    /// The shot before them, if the encoder wants it.
+    previous: Option<Shot>,
+    shots: Vec<Shot>,
+}
+
+impl<'a> Take<'a> {
+    pub fn new(
+        clip: &Clip<'a>,
+        options: &Options,
+        cell: Option<Scale>,
+        medium: Medium,
+        is_open: bool,
+    ) -> Result<Self> {
+        let picture = Picture { cell, ..options.picture.clone() };
+        let design = Design::new(&picture, medium.surface(), clip, is_open)?;
+        let clip = clip.warmed_up(design.window())?;
+        let painter = design.painter(&clip)?;
+        let pictures =
+            if medium == Medium::Still || picture.sheet.is_some() { 1 } else { clip.frame_count() };
+        let shots_per_picture = if picture.sheet.is_some() { clip.frame_count() } else { 1 };
+        let timing = options.playback.timing(pictures, clip.is_seamless());
+        let film = Film {
+            width: painter.width,
+            height: painter.height,
+            palette: painter.palette.clone(),
+            timing,
+        };
+        let encoder = medium.encoder(film, options.full_frames);
+        Ok(Self {
+            clip,
+            painter,
+            pictures,
+            shots_per_picture,
+            encoder,
+            threads: options.thread_count(),
+        })
+    }
+
+    pub fn frames_shown(&self) -> u64 {
+        self.pictures * self.shots_per_picture
+    }
+
+    /// Writes the whole output, and returns its size.
+    pub fn shoot(&self, mut sink: Box<dyn Sink + '_>) -> Result<u64> {
+        let observer = self.clip.lead_in.observer();
+        observer.begin(Stage::Drawing, self.clip.first..self.clip.last);
+        let (header, trailer) = (self.encoder.header()?, self.encoder.trailer()?);
+        let mut bytes = header.len() + trailer.len();
+        sink.write(&header)?;
+        let (painter, encoder, shots_per_picture) =
+            (&self.painter, &*self.encoder, self.shots_per_picture as usize);
+        let worker = || {
+            let (mut draw, mut encode) = (painter.brush(), encoder.worker());
+            let (mut before, mut frame) = (Frame::default(), Frame::default());
+            move |batch: Batch| {
+                draw(batch.previous.as_slice(), &mut frame);
+                let pictures = (batch.first_picture..).zip(batch.shots.chunks(shots_per_picture));
+                let encoded = pictures.map(|(index, shots)| {
+                    check_cancelled(observer)?;
+                    std::mem::swap(&mut before, &mut frame);
+                    draw(shots, &mut frame);
+                    encode(
+                        index,
+                        Some(&before).filter(|_| index > 0 && encoder.wants_previous()),
+                        &frame,
+                    )
+                });
+                encoded.collect::<Result<Vec<_>>>()
+            }
+        };
+        map_in_order(self.threads.min(self.pictures as usize), self.batches(), worker, |frames| {
+            frames?.into_iter().try_for_each(|frame| {
+                bytes += frame.len();
+                sink.write_frame(frame)
+            })
+        })?;
+        sink.write(&trailer)?;
+        Ok(sink.finish()?.unwrap_or(bytes as u64))
+    }
+
+    fn batches(&self) -> impl Iterator<Item = Result<Batch>> {
+        let window = self.painter.window();
+        let cells =
+            (window.cells.width / window.zoom + 1) * (window.cells.height / window.zoom + 1);
+        let share = self.pictures.div_ceil(2 * self.threads as u64);
+        let most = if self.encoder.is_raw() { 1 } else { MOST_FRAMES_PER_BATCH.min(share) };
+        let per_batch = (CELLS_PER_BATCH / cells as u64).clamp(1, most);
+        // A single picture shows the clip's end.
+        let skipped = self.clip.frame_count() - self.frames_shown();
+        let (mut source, mut latest) = (self.painter.shots(&self.clip), None);
+        (0..self.pictures).step_by(per_batch as usize).map(move |first_picture| {
+            let frames = first_picture * self.shots_per_picture
+                ..self.pictures.min(first_picture + per_batch) * self.shots_per_picture;
+            let shots =
+                frames.map(|frame| source.take(skipped + frame)).collect::<Result<Vec<_>>>()?;
+            let previous = std::mem::replace(
+                &mut latest,
+                shots.last().filter(|_| self.encoder.wants_previous()).cloned(),
+            );
+            Ok(Batch { first_picture, previous, shots })
+        })
+    }
+
+    /// A sink that turns raw RGB frames into images for `each`.
+    pub fn images<F: FnMut(RgbImage)>(&self, each: F) -> Images<F> {
+        Images { size: (self.painter.width as u32, self.painter.height as u32), each }
+    }
+}
+
+pub struct Images<F> {
+    size: (u32, u32),
+    each: F,
+}
+
+impl<F: FnMut(RgbImage)> Sink for Images<F> {
+    fn write(&mut self, _: &[u8]) -> Result<()> {
+        Ok(())
+    }
+
+    fn write_frame(&mut self, bytes: Vec<u8>) -> Result<()> {
+        RgbImage::from_raw(self.size.0, self.size.1, bytes).into_iter().for_each(&mut self.each);
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! A small image to draw annotations on: palette entries, or the coverage of some text.
+
+use std::ops::Range;
+
+use super::palette::Ramp;
+use crate::frame::Frame;
+
+#[derive(Clone, Default)]
+pub struct Canvas {
+    pub width: usize,
+    pub height: usize,
+    pixels: Vec<u8>,
+}
+
+/// Copies `source` into `row` from column `x` on, as far as it lies inside.
+#[inline]
+pub fn copy_clipped(source: &[u8], row: &mut [u8], x: isize) {
+    let source = source.get((-x).max(0) as usize..).unwrap_or_default();
+    let row = row.get_mut(x.max(0) as usize..).unwrap_or_default();
+    let length = source.len().min(row.len());
+    row[..length].copy_from_slice(&source[..length]);
+}
+
+impl Canvas {
+    pub fn new(width: usize, height: usize, fill: u8) -> Self {
+        Self { width, height, pixels: vec![fill; width * height] }
+    }
+
+    pub fn row(&self, y: usize) -> &[u8] {
+        &self.pixels[y * self.width..][..self.width]
+    }
+
+    /// `None` outside the canvas.
+    pub fn pixel_mut(&mut self, x: isize, y: isize) -> Option<&mut u8> {
+        let inside =
+            (0..self.width as isize).contains(&x) && (0..self.height as isize).contains(&y);
+        inside.then(|| &mut self.pixels[y as usize * self.width + x as usize])
+    }
+
+    pub fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, color: u8) {
+        for y in rows.start..rows.end.min(self.height) {
+            self.pixels[y * self.width..]
+                [columns.start.min(self.width)..columns.end.min(self.width)]
+                .fill(color);
+        }
+    }
+
+    /// Draws the text whose coverage is `mask`, with its top-left at (x, y).
+    pub fn print(&mut self, mask: &Self, x: isize, y: isize, ramp: Ramp) {
+        for row in 0..mask.height {
+            for (column, &coverage) in
+                mask.row(row).iter().enumerate().filter(|&(_, &coverage)| coverage > 0)
+            {
+                if let Some(pixel) = self.pixel_mut(x + column as isize, y + row as isize) {
+                    *pixel = ramp.shade(coverage);
+                }
+            }
+        }
+    }
+
+    /// Draws `mask` in the middle of `columns`, and halfway down.
+    pub fn print_centered(&mut self, mask: &Self, columns: Range<usize>, ramp: Ramp) {
+        let x = columns.start as isize + (columns.len() as isize - mask.width as isize) / 2;
+        self.print(mask, x, (self.height as isize - mask.height as isize) / 2, ramp);
+    }
+
+    /// The rows of a mask from the first to the last that has any coverage.
+    pub fn inked_rows(&self) -> Range<usize> {
+        let is_inked = |&y: &usize| self.row(y).iter().any(|&coverage| coverage > 0);
+        (0..self.height).find(is_inked).unwrap_or(0)
+            ..(0..self.height).rfind(is_inked).map_or(0, |y| y + 1)
+    }
+
+    pub fn append_to(&self, frame: &mut Frame) {
+        (0..self.height).for_each(|y| frame.push_row(self.row(y), 1));
+    }
+}

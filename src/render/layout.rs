@@ -1,0 +1,115 @@
+//! How a view's cells map to pixels.
+
+use super::picture::{Scale, check_sides};
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::life::Window;
+
+/// The longer side of a picture whose size is not given.
+pub const USUAL_SIDE: i64 = 700;
+/// Views of more cells than this are zoomed out by default.
+const MOST_CELLS_A_SIDE: i64 = 2048;
+
+/// The pixels that a board may take.
+#[derive(Clone, Copy)]
+pub enum Room {
+    Exactly(i64, i64),
+    /// As many as it needs. By default its longer side is about `side`, and never more than `most`.
+    About {
+        side: i64,
+        most: i64,
+    },
+}
+
+impl Room {
+    pub fn of(area: Option<(i64, i64)>) -> Self {
+        area.map_or(Self::About { side: USUAL_SIDE, most: MOST_CELLS_A_SIDE }, |(width, height)| {
+            Self::Exactly(width, height)
+        })
+    }
+
+    fn largest_scale(self, view: Rect) -> Scale {
+        let (pitch, zoom) = match self {
+            Self::Exactly(width, height) => (
+                (width / view.width).min(height / view.height),
+                div_ceil(view.width, width).max(div_ceil(view.height, height)),
+            ),
+            Self::About { side, most } => {
+                (side / view.longer_side(), div_ceil(view.longer_side(), most))
+            }
+        };
+        if zoom > 1 {
+            Scale::CellsPerPixel(zoom as u64)
+        } else {
+            Scale::PixelsPerCell(pitch.max(1) as u32)
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Layout {
+    /// The cells of the first frame.
+    pub window: Window,
+    pub scale: Scale,
+    pub pitch: usize,
+    pub grid: usize,
+    /// The pixels of the board, the closing grid line included if it fits.
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Layout {
+    /// A view that `fills` is widened or cropped to the room that it has; any other is kept whole.
+    pub fn new(
+        mut view: Rect,
+        fills: bool,
+        room: Room,
+        cell: Option<Scale>,
+        grid: Option<u32>,
+    ) -> Result<Self> {
+        let scale = cell.unwrap_or_else(|| room.largest_scale(view));
+        let (pitch, zoom) = scale.pitch_and_zoom();
+        let grid = grid.map_or(if pitch < 4 { 0 } else { 1 + pitch / 32 }, i64::from);
+        if grid >= pitch {
+            return Err(Error::usage(format!(
+                "--grid {grid} would cover cells of {scale} pixels; use a thinner --grid or a larger --cell"
+            )));
+        }
+        let needed = |cells: i64| i128::from(div_ceil(cells, zoom)) * i128::from(pitch);
+        let closed =
+            (needed(view.width) + i128::from(grid), needed(view.height) + i128::from(grid));
+        let (width, height) = match room {
+            Room::About { .. } => {
+                check_sides(closed.0, closed.1, "use a smaller --cell or --board")?;
+                (closed.0 as i64, closed.1 as i64)
+            }
+            Room::Exactly(width, height) if fills => {
+                check_sides(pitch.into(), pitch.into(), "use a smaller --cell")?;
+                let cells = |pixels: i64| div_ceil(pixels, pitch).saturating_mul(zoom).min(1 << 62);
+                view = view.resized(cells(width), cells(height));
+                (width, height)
+            }
+            Room::Exactly(width, height) => {
+                let fit = |closed: i128, room: i64| {
+                    [closed, closed - i128::from(grid)]
+                        .into_iter()
+                        .find(|&side| side <= room.into())
+                };
+                let (width, height) = fit(closed.0, width).zip(fit(closed.1, height)).ok_or_else(|| {
+                    Error::usage(format!(
+                        "{}x{} cells at --cell {scale} do not fit into {width}x{height} pixels; drop --cell or --size",
+                        view.width, view.height
+                    ))
+                })?;
+                (width as i64, height as i64)
+            }
+        };
+        let [pitch, grid, width, height] =
+            [pitch, grid, width, height].map(|pixels| pixels as usize);
+        Ok(Self { window: Window { cells: view, zoom }, scale, pitch, grid, width, height })
+    }
+}
+
+fn div_ceil(dividend: i64, divisor: i64) -> i64 {
+    num_integer::div_ceil(dividend, divisor)
+}

@@ -1,0 +1,83 @@
+//! Golly's macrocell format: a quadtree, one square a line, children first. It stays a tree.
+
+use std::sync::Arc;
+
+use super::sketch::{Sketch, check_memory};
+use super::text::{self, Line, excerpt};
+use crate::error::Result;
+use crate::life::{Edges, Pattern, QuadtreeBuilder};
+
+pub fn read(text: &str, max_memory: u64) -> Result<Sketch> {
+    let (mut builder, mut rule) = (QuadtreeBuilder::default(), None);
+    let mut lines = text::lines(text).filter(|line| !line.trimmed().is_empty());
+    let mut last = lines.next();
+    for line in lines {
+        match line.trimmed().as_bytes()[0] {
+            b'#' => rule = rule.or(line.rule()),
+            b'.' | b'*' | b'$' => builder.add_8x8(read_8x8(line)?),
+            _ => read_square(line, &mut builder)?,
+        }
+        check_memory(builder.bytes(), max_memory).map_err(|error| line.locate(error))?;
+        last = Some(line);
+    }
+    if let Some(line) = last.filter(|_| !builder.is_one_tree()) {
+        return Err(
+            line.error("the last square does not hold all the others; the file may be cut short")
+        );
+    }
+    let tree = builder.finish();
+    let body = tree.read(|cells| cells.bounds()).unwrap_or_default();
+    // Golly puts the root's center at (0, 1).
+    let position = Some((body.x, body.y + 1));
+    Ok(Sketch {
+        rule,
+        position,
+        ..Sketch::new(Pattern::Tree(Arc::new(tree)), body, Edges::Infinite)
+    })
+}
+
+fn read_8x8(line: Line) -> Result<[u8; 8]> {
+    let (mut rows, mut x, mut y) = ([0; 8], 0, 0);
+    for c in line.trimmed().bytes() {
+        match c {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' | b'*' if x < 8 && y < 8 => {
+                rows[y] |= u8::from(c == b'*') << x;
+                x += 1;
+            }
+            _ => {
+                return Err(
+                    line.error("a macrocell leaf is 8 by 8 cells, written with '.', '*' and '$'")
+                );
+            }
+        }
+    }
+    Ok(rows)
+}
+
+fn read_square(line: Line, builder: &mut QuadtreeBuilder) -> Result<()> {
+    let numbers: Option<Vec<u32>> =
+        line.trimmed().split_whitespace().map(|number| number.parse().ok()).collect();
+    let Some(&[level, nw, ne, sw, se]) = numbers.as_deref() else {
+        return Err(line.error(format!(
+            "{} is not a macrocell square: a level and four children",
+            excerpt(line.trimmed())
+        )));
+    };
+    match level {
+        ..=3 => Err(line.error(
+            "this is a multi-state macrocell file; save it from a two-state rule, or as RLE",
+        )),
+        4..=QuadtreeBuilder::MAX_LEVEL => builder
+            .add_square(level, [nw, ne, sw, se].map(|number| number as usize))
+            .ok_or_else(|| {
+                line.error(
+                    "a child is not an earlier square of the level below; the file is damaged",
+                )
+            }),
+        _ => {
+            Err(line
+                .error(format!("a square of level {level} is past the coordinate limit of 2^59")))
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Seeds: where the first generation comes from, and the world that it is placed in.
+
+mod builtin;
+mod detect;
+mod life106;
+mod macrocell;
+mod matrix;
+mod picture;
+mod placement;
+mod plaintext;
+mod rle;
+mod sketch;
+mod soup;
+mod text;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+pub use builtin::{Builtin, builtins};
+use placement::Placement;
+use sketch::Sketch;
+
+use crate::error::{Error, Result};
+use crate::geometry::{Rect, Size};
+use crate::life::{Edges, Pattern, Resources, Rule, World};
+use crate::observer::Observer;
+
+/// How a seed is read, and the world around it.
+#[derive(Clone, Debug)]
+pub struct SeedOptions {
+    /// The board in cells. On the infinite plane, the window that is drawn.
+    pub board: Option<Size>,
+    /// Where the seed's top-left goes on the board; centered if `None`.
+    pub at: Option<(i64, i64)>,
+    /// Overrides the seed's own edges.
+    pub edges: Option<Edges>,
+    /// Overrides the seed's own rule, in any spelling that a file may use: `B36/S23`, `Life:T40,30`.
+    pub rule: Option<String>,
+    /// In a picture, light is alive instead of dark.
+    pub invert: bool,
+    /// The share of live cells in a random soup; 0.5 if `None`.
+    pub density: Option<f64>,
+    /// Fixes a random soup; drawn and reported if `None`.
+    pub rng_seed: Option<u64>,
+    /// The most memory, in bytes, that the cells may take.
+    pub max_memory: u64,
+}
+
+impl Default for SeedOptions {
+    fn default() -> Self {
+        let max_memory = 2 << 30;
+        Self {
+            board: None,
+            at: None,
+            edges: None,
+            rule: None,
+            invert: false,
+            density: None,
+            rng_seed: None,
+            max_memory,
+        }
+    }
+}
+
+/// Generation 0, with its rule and its edges.
+#[derive(Clone)]
+pub struct Seed {
+    name: String,
+    pattern: Pattern,
+    max_memory: u64,
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) rule: Rule,
+    pub(crate) placement: Placement,
+    pub(crate) rng_seed: Option<u64>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Seed {
+    /// Loads what the command's `SEED` names: a file, `-` for standard input, `random` or a built-in.
+    pub fn load(source: impl AsRef<Path>, options: &SeedOptions) -> Result<Self> {
+        let path = source.as_ref();
+        let name = path.to_string_lossy();
+        if name == "-" {
+            return Self::read(std::io::stdin().lock(), "stdin", options)
+                .map_err(|error| error.at("standard input"));
+        }
+        // A folder is no seed, and may well hold the frames of the built-in of its name.
+        if !path.exists() || path.is_dir() {
+            if builtin::same_name(&name, "random") {
+                return Self::new("random", soup::generate(options)?, options);
+            }
+            if let Some(builtin) =
+                builtins().find(|builtin| builtin::same_name(&name, builtin.name))
+            {
+                return builtin.load(options);
+            }
+        }
+        if path.is_dir() {
+            return Err(Error::input(format!(
+                "{name} is a folder; give a pattern file or a name from --list"
+            )));
+        }
+        let file = File::open(path).map_err(|cause| match cause.kind() {
+            std::io::ErrorKind::NotFound => builtin::unknown(&name),
+            _ => Error::input(format!("cannot read {name}: {cause}")),
+        })?;
+        if let Ok(metadata) = file.metadata() {
+            detect::check_length(metadata.len()).map_err(|error| error.at(&name))?;
+        }
+        let seed = Self::read(file, &stem(path), options).map_err(|error| error.at(&name))?;
+        let warnings = seed.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
+        Ok(Self { path: Some(path.into()), warnings, ..seed })
+    }
+
+    /// Reads a pattern, a 0/1 matrix or a picture, telling which by its content.
+    pub fn read(source: impl Read, name: &str, options: &SeedOptions) -> Result<Self> {
+        Self::new(name, detect::read(source, options)?, options)
+    }
+
+    fn new(name: &str, mut sketch: Sketch, options: &SeedOptions) -> Result<Self> {
+        let (rule, grid) = sketch.rule_and_grid(options.rule.as_deref())?;
+        let placement = Placement::new(&sketch, grid, options)?;
+        let idle = [
+            (
+                options.density.is_some() && sketch.rng_seed.is_none(),
+                "--density has no effect: the seed is not 'random'",
+            ),
+            (
+                options.rng_seed.is_some() && sketch.rng_seed.is_none(),
+                "--rng-seed has no effect: the seed is not 'random'",
+            ),
+            (
+                options.invert && !sketch.is_picture,
+                "--invert has no effect: the seed is not a picture",
+            ),
+            (
+                options.at.is_some() && placement.board.is_none(),
+                "--at has no effect without --board",
+            ),
+        ];
+        sketch
+            .warnings
+            .extend(idle.iter().filter(|(idle, _)| *idle).map(|(_, warning)| warning.to_string()));
+        let Sketch { pattern, rng_seed, warnings, .. } = sketch;
+        Ok(Self {
+            name: name.into(),
+            pattern,
+            max_memory: options.max_memory,
+            path: None,
+            rule,
+            placement,
+            rng_seed,
+            warnings,
+        })
+    }
+
+    /// The built-in's name, or the file's without its extensions.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> u128 {
+        self.pattern.read(|cells| cells.population())
+    }
+
+    /// The box of the live cells, measured from the top-left of the seed as written.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.pattern.read(|cells| cells.bounds()).map(|bounds| self.placement.as_written(bounds))
+    }
+
+    pub(crate) fn world<'a>(
+        &self,
+        threads: usize,
+        observer: &'a dyn Observer,
+    ) -> Result<World<'a>> {
+        let board = self.placement.board.zip(self.placement.topology);
+        World::new(
+            &self.pattern,
+            board,
+            self.rule,
+            Resources { threads, max_memory: self.max_memory },
+            observer,
+        )
+    }
+}
+
+impl Builtin {
+    /// Loads it, even if a file has the same name.
+    pub fn load(self, options: &SeedOptions) -> Result<Seed> {
+        Seed::read(self.rle.as_bytes(), self.name, options)
+    }
+}
+
+/// `gun` for `patterns/gun.rle.gz`.
+fn stem(path: &Path) -> String {
+    let packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let path = if packed { path.with_extension("") } else { path.into() };
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,43 @@
+//! Random soups that are the same on every platform and in every release.
+
+use rand::rngs::{SysRng, Xoshiro256PlusPlus};
+use rand::{Rng, SeedableRng, TryRng};
+
+use super::SeedOptions;
+use super::sketch::Sketch;
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::life::{Cells, Edges, check_board_size};
+
+pub fn generate(options: &SeedOptions) -> Result<Sketch> {
+    let density = options.density.unwrap_or(0.5);
+    if !(0.0..=1.0).contains(&density) {
+        return Err(Error::usage(format!(
+            "--density must be from 0 to 1, such as 0.35, not {density}"
+        )));
+    }
+    let (width, height) =
+        options.board.map_or((50, 50), |board| (board.width().into(), board.height().into()));
+    check_board_size(width, height, options.max_memory)?;
+    let rng_seed = match options.rng_seed {
+        Some(seed) => seed,
+        None => SysRng
+            .try_next_u32()
+            .map_err(|cause| {
+                Error::input(format!("cannot draw a random seed ({cause}); give --rng-seed"))
+            })?
+            .into(),
+    };
+    // One raw number a cell, in row order: a distribution's algorithm may change between releases.
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(rng_seed);
+    let threshold = (density * 2f64.powi(64)) as u128;
+    let mut cells = Cells::default();
+    for (x, y) in (0..height).flat_map(|y| (0..width).step_by(64).map(move |x| (x, y))) {
+        let draw = |word, bit| word | u64::from(u128::from(rng.next_u64()) < threshold) << bit;
+        cells.set_word(x, y, (0..(width - x).min(64)).fold(0, draw));
+    }
+    Ok(Sketch {
+        rng_seed: Some(rng_seed),
+        ..Sketch::of_cells(cells, Rect::new(0, 0, width, height), Edges::Dead)
+    })
+}
