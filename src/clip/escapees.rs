@@ -17,8 +17,9 @@ use crate::life::{Cells, Field, World};
 const CLUMP_SCALES: [i64; 5] = [1, 2, 4, 8, 20];
 const MAX_SHIP_CELLS: usize = 4000;
 const MAX_SHIP_PERIOD: u64 = 200;
-/// A world with more occupied blocks than this is not taken apart.
-pub const MAX_BLOCKS: u64 = 100_000;
+/// A world with more occupied blocks than this, or more cells outside its home, is not taken apart.
+pub const MAX_BLOCKS: u64 = 16_384;
+const MAX_CELLS_OUTSIDE: u128 = 30_000;
 
 type Point = (i64, i64);
 
@@ -62,14 +63,14 @@ pub struct Parts {
 }
 
 impl Parts {
-    /// A world that is finite, or has more than `max_cells` outside `home`, has no escapees.
-    pub fn of(world: &World, home: Rect, max_cells: u128) -> Result<Self> {
+    /// A world that is finite, or too large to take apart, has no escapees.
+    pub fn of(world: &World, home: Rect) -> Result<Self> {
         let whole = Self { strays: world.bounds(), ships: Vec::new() };
         if world.is_finite() || world.block_count() > MAX_BLOCKS {
             return Ok(whole);
         }
         let outside = Cells::outside(world, home);
-        if outside.population() > max_cells {
+        if outside.population() > MAX_CELLS_OUTSIDE {
             return Ok(whole);
         }
         let mut parts = Self::sort_clumps(world, outside.points().collect())?;

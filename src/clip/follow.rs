@@ -8,7 +8,6 @@ use crate::life::{Cells, Field, World};
 
 /// The front is measured this long after the seed, and again after twice as long.
 const INTERVAL: u64 = 960;
-const MAX_CELLS_OUTSIDE: u128 = 200_000;
 const FRONT_DEPTH: i64 = 4;
 /// How far a front may be from its steady course.
 const WOBBLE: i64 = 4;
@@ -20,7 +19,7 @@ pub fn front_motion(seed: &World, home: Rect) -> Result<Motion> {
     let late = early.after(INTERVAL)?;
     let body = |world: &World| -> Result<Rect> {
         // Where only ships have left home, they are what there is to follow.
-        Ok(Parts::of(world, home, MAX_CELLS_OUTSIDE)?.strays.or(world.bounds()).unwrap_or(home))
+        Ok(Parts::of(world, home)?.strays.or(world.bounds()).unwrap_or(home))
     };
     let (before, after) = (body(&early)?, body(&late)?);
     let gains = [

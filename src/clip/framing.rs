@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::geometry::{Rect, include};
 use crate::life::{Cells, Field, World};
 
-const MAX_CELLS_OUTSIDE: u128 = 1_000_000;
+const MAX_ENVELOPE_BLOCKS: u64 = 100_000;
 /// So many ships in one lane are a gun's stream.
 const SHIPS_IN_A_STREAM: usize = 3;
 
@@ -38,8 +38,9 @@ impl Framer {
             &mut self.hull,
             world.bounds().map(|bounds| bounds.shifted(-dx as i64, -dy as i64)),
         );
-        self.envelope
-            .take_if(|envelope| envelope.block_count().max(world.block_count()) > MAX_BLOCKS);
+        self.envelope.take_if(|envelope| {
+            world.block_count() > MAX_BLOCKS || envelope.block_count() > MAX_ENVELOPE_BLOCKS
+        });
         if let Some(envelope) = &mut self.envelope {
             envelope.merge(world);
         }
@@ -58,7 +59,7 @@ impl Framer {
     pub fn fixed(&self, first: &World, last: &World, home: Rect) -> Result<Rect> {
         let Some(hull) = self.hull else { return Ok(with_margin(home)) };
         let Some(envelope) = &self.envelope else { return Ok(with_margin(hull)) };
-        let parts = Parts::of(last, home, MAX_CELLS_OUTSIDE)?;
+        let parts = Parts::of(last, home)?;
         let mut lanes = lanes(&parts.ships, home);
         let mut action = None;
         let mut recent = 0;

@@ -12,7 +12,6 @@ use crate::life::{Cells, Field, World};
 use crate::observer::Stage;
 
 const FIRST_INTERVAL: u64 = 32;
-const MAX_CELLS_OUTSIDE: u128 = 50_000;
 
 /// How far a search may go. Work is generations times occupied blocks.
 #[derive(Clone, Copy)]
@@ -68,7 +67,7 @@ pub fn search<'a>(start: &World<'a>, home: Rect, effort: Effort) -> Result<Desti
     let mut world = start.clone();
     for interval in std::iter::successors(Some(FIRST_INTERVAL), |interval| Some(interval * 2)) {
         let anchor = Anchor::new(&world);
-        let parts = Parts::of(&world, home, MAX_CELLS_OUTSIDE)?;
+        let parts = Parts::of(&world, home)?;
         let window = parts.core(home).padded(2);
         let mut core = (!parts.ships.is_empty()).then(|| Cells::within(&world, window));
         for period in 1..=interval {
@@ -108,7 +107,7 @@ fn confirm<'a>(
     period: u64,
 ) -> Result<Option<Source<'a>>> {
     let world = world.after(period)?;
-    let parts = Parts::of(&world, home, MAX_CELLS_OUTSIDE)?;
+    let parts = Parts::of(&world, home)?;
     let holds = core.equals_within(&world, window) && window.contains(parts.core(home));
     Ok(holds.then_some(Source { world, period, ships: parts.ships }))
 }

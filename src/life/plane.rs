@@ -116,7 +116,10 @@ impl Plane {
         let Engine::Tiles(tiles) = &mut self.engine else { return Ok(0) };
         let tiles = Rc::make_mut(tiles);
         let (mut done, mut work) = (0, 0);
-        while done < wanted && work < WORK_BETWEEN_POLLS {
+        // HashLife is poor at short leaps, so what is left for it is a multiple of its first.
+        while done < wanted
+            && (work < WORK_BETWEEN_POLLS || (wanted - done).trailing_zeros() < FIRST_LEAP_POWER)
+        {
             let computed = tiles.step(&context.kernel);
             (done, work) = (done + 1, work + computed);
             if computed == 0 {
@@ -162,7 +165,8 @@ impl Plane {
     fn leap(&mut self, tree: Tree, wanted: u64, context: &Context) -> Result<u64> {
         let blocks = tree.read(|cells| cells.block_count());
         let per_generation = (blocks as f64 * self.activity) as u64 + 1;
-        let power = self.leap_power.min(wanted.ilog2());
+        // Odd bits go first, while the world is at its smallest.
+        let power = self.leap_power.min(wanted.trailing_zeros());
         let worth = per_generation.saturating_mul(1 << power);
         let credit = self
             .credit(per_generation.saturating_mul(wanted))

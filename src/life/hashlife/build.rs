@@ -33,31 +33,32 @@ impl Root {
         let mut level = BLOCK_LEVEL;
         while parents.keys().any(|(x, y)| !(-1..=0).contains(x) || !(-1..=0).contains(y)) {
             for (place, children) in std::mem::take(&mut parents) {
-                adopt(&mut parents, place, store.join(children));
+                adopt(&mut parents, place, store.tier_mut(level).join(children));
             }
             level += 1;
         }
-        let quarters = [(-1, -1), (0, -1), (-1, 0), (0, 0)]
-            .map(|place| parents.get(&place).map_or(Id::EMPTY, |&children| store.join(children)));
-        Self { id: store.join(quarters), level: level + 1 }
+        let quarters = [(-1, -1), (0, -1), (-1, 0), (0, 0)].map(|place| {
+            parents.get(&place).map_or(Id::EMPTY, |&children| store.tier_mut(level).join(children))
+        });
+        Self { id: store.tier_mut(level + 1).join(quarters), level: level + 1 }
     }
 
     /// The same cells in a square of twice the side.
     pub fn padded(self, store: &mut Store) -> Self {
-        let children = store.children(self.id);
+        let children = store.tier_mut(self.level).children(self.id);
         let quarters = std::array::from_fn(|n| {
-            store.join(std::array::from_fn(
-                |inner| if inner == 3 - n { children[n] } else { Id::EMPTY },
-            ))
+            store.tier_mut(self.level).join(std::array::from_fn(|inner| {
+                if inner == 3 - n { children[n] } else { Id::EMPTY }
+            }))
         });
-        Self { id: store.join(quarters), level: self.level + 1 }
+        Self { id: store.tier_mut(self.level + 1).join(quarters), level: self.level + 1 }
     }
 
     /// The same cells in the smallest root that holds them, which makes equal worlds equal roots.
     pub fn trimmed(mut self, store: &mut Store) -> Self {
         while self.level > MIN_ROOT_LEVEL {
             let middle = Self {
-                id: store.middle(store.children(self.id), self.level),
+                id: store.middles(&[store.tier(self.level).children(self.id)], self.level)[0],
                 level: self.level - 1,
             };
             if middle.padded(store) != self {
@@ -110,7 +111,7 @@ impl QuadtreeBuilder {
             *child = self.squares.get(number - 1).filter(|square| square.level + 1 == level)?.id;
         }
         let id = if level > LEAF_LEVEL {
-            self.store.join(children)
+            self.store.tier_mut(level).join(children)
         } else {
             let half = 1 << (level - 1);
             let mut leaf = Leaf::default();

@@ -1,4 +1,5 @@
-//! The HashLife recursion.
+//! The HashLife recursion. It takes a batch of squares of one level at a time, because each look-up
+//! is a wait for memory, and the processor can wait for dozens as quickly as for one.
 
 use fearless_simd::{prelude::*, u64x8};
 
@@ -8,7 +9,8 @@ use crate::observer::Observer;
 
 /// What a square of 64 and a larger one cost to compute, in steps of one tile.
 const BASE_WORK: u64 = 24;
-const NODE_WORK: u64 = 24;
+const NODE_WORK: u64 = 16;
+const BATCH: usize = 256;
 const POLL_INTERVAL: u64 = 1 << 12;
 
 /// Why a leap was given up. What it computed stays in the store.
@@ -30,68 +32,99 @@ pub struct Leap<'a> {
 }
 
 impl Leap<'_> {
-    /// The middle half of `node`, 2^`power` generations later, or as late as its level allows.
-    #[inline]
-    pub fn future(&mut self, node: Id, level: u32, power: u32) -> Result<Id, Halt> {
-        if power >= level - 2 || node == Id::EMPTY {
-            let known = self.store.future(node);
-            if known != Id::UNKNOWN {
-                return Ok(known);
-            }
-            let future = self.compute(node, level, level - 2)?;
-            self.store.set_future(node, future);
-            Ok(future)
-        } else if let Some(&known) = self.store.near_futures.get(&(node, power)) {
-            Ok(known)
-        } else {
-            let future = self.compute(node, level, power)?;
-            self.store.near_futures.insert((node, power), future);
-            Ok(future)
+    /// Replaces each square with its middle half, 2^`power` generations later or as late as its level allows.
+    pub fn advance(&mut self, squares: &mut [Id], level: u32, power: u32) -> Result<(), Halt> {
+        let nearer = (power < level - 2).then_some(power);
+        let (mut unknown, mut count) = (vec![Id::EMPTY; squares.len()], 0);
+        let tier = self.store.tier_mut(level);
+        for &square in &*squares {
+            let future = tier.future_mut(square, nearer);
+            let is_new = *future == Id::UNKNOWN;
+            *future = std::hint::select_unpredictable(is_new, Id::PENDING, *future);
+            unknown[count] = square;
+            count += usize::from(is_new);
         }
+        for (index, batch) in unknown[..count].chunks(BATCH).enumerate() {
+            let futures = self.compute(batch, level, power.min(level - 2)).inspect_err(|_| {
+                let tier = self.store.tier_mut(level);
+                unknown[index * BATCH..count]
+                    .iter()
+                    .for_each(|&node| *tier.future_mut(node, nearer) = Id::UNKNOWN);
+            })?;
+            let tier = self.store.tier_mut(level);
+            batch
+                .iter()
+                .zip(futures)
+                .for_each(|(&node, future)| *tier.future_mut(node, nearer) = future);
+        }
+        let tier = self.store.tier_mut(level);
+        squares.iter_mut().for_each(|square| *square = *tier.future_mut(*square, nearer));
+        Ok(())
     }
 
-    fn compute(&mut self, node: Id, level: u32, power: u32) -> Result<Id, Halt> {
-        let corners = self.store.children(node);
-        if level == LEAF_LEVEL + 1 {
-            self.work += BASE_WORK;
-            let leaf = with_kernel!(self.kernel, |simd, logic| run(
-                simd,
-                logic,
-                self.store,
-                corners,
-                1 << power
-            ));
-            return Ok(self.store.add_leaf(&leaf));
-        }
-        self.work += NODE_WORK;
+    fn compute(&mut self, nodes: &[Id], level: u32, power: u32) -> Result<Vec<Id>, Halt> {
         if self.work >= self.next_poll {
             self.poll()?;
         }
-        let [nw, ne, sw, se] = corners.map(|corner| self.store.children(corner));
-        let mut nine = [
-            corners[0],
-            self.store.join([nw[1], ne[0], nw[3], ne[2]]),
-            corners[1],
-            self.store.join([nw[2], nw[3], sw[0], sw[1]]),
-            self.store.join([nw[3], ne[2], sw[1], se[0]]),
-            self.store.join([ne[2], ne[3], se[0], se[1]]),
-            corners[2],
-            self.store.join([sw[1], se[0], sw[3], se[2]]),
-            corners[3],
-        ];
-        for square in &mut nine {
-            *square = self.future(*square, level - 1, power)?;
+        self.work +=
+            nodes.len() as u64 * if level == LEAF_LEVEL + 1 { BASE_WORK } else { NODE_WORK };
+        if level == LEAF_LEVEL + 1 {
+            return Ok(nodes.iter().map(|&node| self.run_leaves(node, power)).collect());
         }
-        let quarters = [0, 1, 3, 4].map(|at| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]]);
-        if power < level - 2 {
-            let four = quarters.map(|quarter| self.store.middle(quarter, level - 1));
-            return Ok(self.store.join(four));
+        let mut nines = self.overlapping_ninths(nodes, level);
+        self.advance(&mut nines, level - 1, power)?;
+        let mut quarters = Vec::with_capacity(4 * nodes.len());
+        for nine in nines.as_chunks::<9>().0 {
+            let quarter = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
+            quarters.extend([quarter(0), quarter(1), quarter(3), quarter(4)]);
         }
-        let mut four = quarters.map(|quarter| self.store.join(quarter));
-        for square in &mut four {
-            *square = self.future(*square, level - 1, power)?;
+        let fours = if power < level - 2 {
+            self.store.middles(&quarters, level - 1)
+        } else {
+            let mut fours = self.store.tier_mut(level - 1).join_all(&quarters);
+            self.advance(&mut fours, level - 1, power)?;
+            fours
+        };
+        Ok(self.store.tier_mut(level - 1).join_all(fours.as_chunks().0))
+    }
+
+    /// For each node, the three by three squares of half its side that overlap by half.
+    fn overlapping_ninths(&mut self, nodes: &[Id], level: u32) -> Vec<Id> {
+        let corners: Vec<_> =
+            nodes.iter().map(|&node| self.store.tier(level).children(node)).collect();
+        let below = self.store.tier_mut(level - 1);
+        let mut straddling = Vec::with_capacity(5 * nodes.len());
+        for corners in &corners {
+            let children = |corner: usize| below.children(corners[corner]);
+            let (nw, ne, sw, se) = (children(0), children(1), children(2), children(3));
+            straddling.extend([
+                [nw[1], ne[0], nw[3], ne[2]],
+                [nw[2], nw[3], sw[0], sw[1]],
+                [nw[3], ne[2], sw[1], se[0]],
+                [ne[2], ne[3], se[0], se[1]],
+                [sw[1], se[0], sw[3], se[2]],
+            ]);
         }
-        Ok(self.store.join(four))
+        let straddling = below.join_all(&straddling);
+        let mut nines = Vec::with_capacity(9 * nodes.len());
+        for (&[nw, ne, sw, se], &[north, west, center, east, south]) in
+            corners.iter().zip(straddling.as_chunks().0)
+        {
+            nines.extend([nw, north, ne, west, center, east, sw, south, se]);
+        }
+        nines
+    }
+
+    fn run_leaves(&mut self, node: Id, power: u32) -> Id {
+        let leaves = self.store.tier(LEAF_LEVEL + 1).children(node);
+        let leaf = with_kernel!(self.kernel, |simd, logic| run(
+            simd,
+            logic,
+            self.store,
+            leaves,
+            1 << power
+        ));
+        self.store.add_leaf(&leaf)
     }
 
     #[cold]

@@ -9,6 +9,7 @@
 //! that some tree still uses are copied to a new store, and the leap is tried again.
 
 mod build;
+mod interner;
 mod leap;
 mod square;
 mod store;
@@ -46,7 +47,10 @@ impl Forest {
         let (old, mut copied) = (self.store.take(), Default::default());
         let mut store = self.store.borrow_mut();
         for root in self.roots.borrow().iter().filter_map(Weak::upgrade) {
-            root.set(Root { id: store.import(&old, root.get().id, &mut copied), ..root.get() });
+            root.set(Root {
+                id: store.import(&old, root.get().id, root.get().level, &mut copied),
+                ..root.get()
+            });
         }
     }
 
@@ -67,6 +71,7 @@ impl Forest {
         let id = self.store.borrow_mut().import(
             &pattern.store,
             pattern.root.id,
+            pattern.root.level,
             &mut Default::default(),
         );
         self.keep(Root { id, ..pattern.root })
@@ -128,11 +133,9 @@ impl Tree {
             work: 0,
             next_poll: 0,
         };
-        let (future, work) = (leap.future(root.id, root.level, power), leap.work);
-        (
-            future
-                .map(|id| self.forest.keep(Root { id, level: root.level - 1 }.trimmed(&mut store))),
-            work,
-        )
+        let mut square = [root.id];
+        let (outcome, work) = (leap.advance(&mut square, root.level, power), leap.work);
+        let later = |()| Root { id: square[0], level: root.level - 1 }.trimmed(&mut store);
+        (outcome.map(later).map(|root| self.forest.keep(root)), work)
     }
 }

@@ -21,7 +21,7 @@ pub struct Summary {
     bounds: Rect,
 }
 
-pub type Summaries = RefCell<HashMap<Id, Summary>>;
+pub type Summaries = RefCell<HashMap<(Id, u32), Summary>>;
 
 /// A node in its place on the plane.
 #[derive(Clone, Copy)]
@@ -42,7 +42,9 @@ impl<'a> Square<'a> {
 
     fn occupied_quarters(self) -> impl Iterator<Item = Self> {
         let (level, (x, y)) = (self.level - 1, self.corner);
-        let children = (0..4).zip(self.store.children(self.id)).filter(|&(_, id)| id != Id::EMPTY);
+        let children = (0..4)
+            .zip(self.store.tier(self.level).children(self.id))
+            .filter(|&(_, id)| id != Id::EMPTY);
         children.map(move |(n, id)| Self {
             id,
             level,
@@ -53,7 +55,7 @@ impl<'a> Square<'a> {
 
     /// The occupied blocks of a square of [`BLOCK_LEVEL`], each after its top row.
     fn blocks(self) -> impl Iterator<Item = (i64, Block)> {
-        let [nw, ne, sw, se] = self.store.children(self.id);
+        let [nw, ne, sw, se] = self.store.tier(self.level).children(self.id);
         [(0, nw, ne), (32, sw, se)]
             .into_iter()
             .filter(|&(_, left, right)| (left, right) != (Id::EMPTY, Id::EMPTY))
@@ -63,7 +65,7 @@ impl<'a> Square<'a> {
     }
 
     fn summary(self) -> Option<Summary> {
-        if let Some(&known) = self.summaries.borrow().get(&self.id) {
+        if let Some(&known) = self.summaries.borrow().get(&(self.id, self.level)) {
             return Some(known);
         }
         let (mut population, mut blocks, mut bounds) = (0, 0u64, None);
@@ -83,7 +85,7 @@ impl<'a> Square<'a> {
         }
         let summary =
             Summary { population, blocks, bounds: bounds?.shifted(-self.corner.0, -self.corner.1) };
-        self.summaries.borrow_mut().insert(self.id, summary);
+        self.summaries.borrow_mut().insert((self.id, self.level), summary);
         Some(summary)
     }
 

@@ -3,34 +3,29 @@
 use std::hash::BuildHasher;
 
 use foldhash::{HashMap, fast::FixedState};
-use hashbrown::{HashTable, hash_table::Entry};
 
-/// A node or a leaf. Its level is known from where it hangs.
+use super::interner::Interner;
+
+/// A square's number among those of its level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Id(u32);
-
-const LEAF_TAG: u32 = 1 << 31;
 
 impl Id {
     /// The empty square of every level.
     pub const EMPTY: Self = Self(0);
     /// A future that has not been computed yet.
     pub const UNKNOWN: Self = Self(u32::MAX);
-
-    pub fn is_leaf(self) -> bool {
-        self.0 & LEAF_TAG != 0
-    }
-
-    fn index(self) -> usize {
-        (self.0 & !LEAF_TAG) as usize
-    }
+    /// A future that is in the batch being computed.
+    pub const PENDING: Self = Self(u32::MAX - 1);
 }
 
 /// A square of level n has 2^n cells a side.
 pub const LEAF_LEVEL: u32 = 5;
+const LEVELS: usize = 64;
 pub type Leaf = [u32; 1 << LEAF_LEVEL];
 
 #[derive(Clone)]
+#[repr(C)]
 struct Node {
     /// Northwest, northeast, southwest, southeast.
     children: [Id; 4],
@@ -38,101 +33,153 @@ struct Node {
     future: Id,
 }
 
-/// The tables keep half of each hash beside the id, so that growing them touches no node.
+/// Four ids as one number, which compares without a branch.
+#[inline(always)]
+fn key(children: &[Id; 4]) -> u128 {
+    children.iter().rev().fold(0, |key, child| key << 32 | u128::from(child.0))
+}
+
+#[inline(always)]
+fn hash_children(children: &[Id; 4]) -> u64 {
+    FixedState::default().hash_one(key(children))
+}
+
+fn hash_leaf(leaf: &Leaf) -> u64 {
+    FixedState::default().hash_one(leaf)
+}
+
+/// The nodes of one level. Kept apart, the few and busy small ones stay in the processor's cache.
+#[derive(Clone)]
+pub struct Tier {
+    nodes: Vec<Node>,
+    table: Interner,
+    /// Futures nearer than a node's own, by the power of two of their generations.
+    near_futures: HashMap<(Id, u32), Id>,
+}
+
+impl Tier {
+    fn new() -> Self {
+        let empty = Node { children: [Id::EMPTY; 4], future: Id::EMPTY };
+        Self { nodes: vec![empty], table: Interner::default(), near_futures: HashMap::default() }
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..]) + self.table.bytes() + self.near_futures.capacity() * 16
+    }
+
+    #[inline(always)]
+    pub fn children(&self, node: Id) -> [Id; 4] {
+        self.nodes[node.0 as usize].children
+    }
+
+    /// Where a node's future is kept: its own, or the `nearer` one of 2^that generations.
+    #[inline(always)]
+    pub fn future_mut(&mut self, node: Id, nearer: Option<u32>) -> &mut Id {
+        match nearer {
+            Some(power) if node != Id::EMPTY => {
+                self.near_futures.entry((node, power)).or_insert(Id::UNKNOWN)
+            }
+            _ => &mut self.nodes[node.0 as usize].future,
+        }
+    }
+
+    pub fn join(&mut self, children: [Id; 4]) -> Id {
+        self.join_hashed(children, hash_children(&children))
+    }
+
+    /// Joins many at once, so that their waits for memory overlap.
+    pub fn join_all(&mut self, squares: &[[Id; 4]]) -> Vec<Id> {
+        const GROUP: usize = 64;
+        let mut ids = Vec::with_capacity(squares.len());
+        let (mut hashes, mut guesses) = ([0; GROUP], [0; GROUP]);
+        for squares in squares.chunks(GROUP) {
+            for (hash, children) in hashes.iter_mut().zip(squares) {
+                *hash = hash_children(children);
+            }
+            for (guess, &hash) in guesses.iter_mut().zip(&hashes[..squares.len()]) {
+                *guess = self.table.guess(hash);
+            }
+            // Reading both ends of each likely node, with no branch between, is the safe way to prefetch.
+            let likely = guesses[..squares.len()].iter().map(|&guess| &self.nodes[guess as usize]);
+            std::hint::black_box(
+                likely.fold(0, |read, node| read ^ node.children[0].0 ^ node.future.0),
+            );
+            for (index, &children) in squares.iter().enumerate() {
+                let guess = Id(guesses[index]);
+                let is_right = key(&self.children(guess)) == key(&children);
+                ids.push(if is_right { guess } else { self.join_hashed(children, hashes[index]) });
+            }
+        }
+        ids
+    }
+
+    fn join_hashed(&mut self, children: [Id; 4], hash: u64) -> Id {
+        if key(&children) == 0 {
+            return Id::EMPTY;
+        }
+        let equals = |number: usize| key(&self.nodes[number].children) == key(&children);
+        let number = self.table.intern(hash, self.nodes.len(), equals);
+        if number == self.nodes.len() {
+            self.nodes.push(Node { children, future: Id::UNKNOWN });
+            self.table.reserve(&self.nodes, |node| hash_children(&node.children));
+        }
+        Id(number as u32)
+    }
+}
+
 #[derive(Clone)]
 pub struct Store {
-    nodes: Vec<Node>,
+    /// By level. Empty until the first square is made, since most worlds never need one.
+    tiers: Vec<Tier>,
     leaves: Vec<Leaf>,
-    node_table: HashTable<(Id, u32)>,
-    leaf_table: HashTable<(Id, u32)>,
-    /// Futures nearer than a node's own, by the power of two of their generations.
-    pub near_futures: HashMap<(Id, u32), Id>,
+    leaf_table: Interner,
 }
 
 impl Default for Store {
     fn default() -> Self {
-        Self {
-            nodes: vec![Node { children: [Id::EMPTY; 4], future: Id::EMPTY }],
-            leaves: vec![Leaf::default()],
-            node_table: HashTable::new(),
-            leaf_table: HashTable::new(),
-            near_futures: HashMap::default(),
-        }
-    }
-}
-
-#[inline]
-fn intern(table: &mut HashTable<(Id, u32)>, hash: u64, equals: impl Fn(Id) -> bool, new: Id) -> Id {
-    let widen = |half: u32| u64::from(half) << 32 | u64::from(half);
-    let half = hash as u32;
-    match table.entry(
-        widen(half),
-        |&(id, kept)| kept == half && equals(id),
-        |&(_, kept)| widen(kept),
-    ) {
-        Entry::Occupied(entry) => entry.get().0,
-        Entry::Vacant(entry) => entry.insert((new, half)).get().0,
+        Self { tiers: Vec::new(), leaves: vec![Leaf::default()], leaf_table: Interner::default() }
     }
 }
 
 impl Store {
-    /// Up to here, no id can run into the leaf tag.
-    pub const MAX_BYTES: u64 = 1 << 35;
+    /// Up to here, ids fit into 32 bits.
+    pub const MAX_BYTES: u64 = 1 << 34;
 
     pub fn bytes(&self) -> u64 {
-        let tables = self.node_table.allocation_size() + self.leaf_table.allocation_size();
-        (size_of_val(&self.nodes[..])
-            + size_of_val(&self.leaves[..])
-            + tables
-            + self.near_futures.capacity() * 16) as u64
+        let leaves = size_of_val(&self.leaves[..]) + self.leaf_table.bytes();
+        (leaves + self.tiers.iter().map(Tier::bytes).sum::<usize>()) as u64
     }
 
-    #[inline]
-    pub fn join(&mut self, children: [Id; 4]) -> Id {
-        let key = children.iter().fold(0, |key, child| key << 32 | u128::from(child.0));
-        if key == 0 {
-            return Id::EMPTY;
-        }
-        let new = Id(self.nodes.len() as u32);
-        let equals = |id: Id| self.nodes[id.index()].children == children;
-        let id = intern(&mut self.node_table, FixedState::default().hash_one(key), equals, new);
-        if id == new {
-            self.nodes.push(Node { children, future: Id::UNKNOWN });
-        }
-        id
+    #[inline(always)]
+    pub fn tier(&self, level: u32) -> &Tier {
+        &self.tiers[level as usize]
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn tier_mut(&mut self, level: u32) -> &mut Tier {
+        if self.tiers.is_empty() {
+            self.tiers = vec![Tier::new(); LEVELS];
+        }
+        &mut self.tiers[level as usize]
+    }
+
     pub fn add_leaf(&mut self, rows: &Leaf) -> Id {
         if *rows == Leaf::default() {
             return Id::EMPTY;
         }
-        let new = Id(self.leaves.len() as u32 | LEAF_TAG);
-        let equals = |id: Id| self.leaves[id.index()] == *rows;
-        let id = intern(&mut self.leaf_table, FixedState::default().hash_one(rows), equals, new);
-        if id == new {
+        let number = self
+            .leaf_table
+            .intern(hash_leaf(rows), self.leaves.len(), |number| self.leaves[number] == *rows);
+        if number == self.leaves.len() {
             self.leaves.push(*rows);
+            self.leaf_table.reserve(&self.leaves, hash_leaf);
         }
-        id
+        Id(number as u32)
     }
 
-    #[inline]
-    pub fn children(&self, node: Id) -> [Id; 4] {
-        self.nodes[node.index()].children
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn leaf(&self, leaf: Id) -> &Leaf {
-        &self.leaves[leaf.index()]
-    }
-
-    #[inline]
-    pub fn future(&self, node: Id) -> Id {
-        self.nodes[node.index()].future
-    }
-
-    pub fn set_future(&mut self, node: Id, future: Id) {
-        self.nodes[node.index()].future = future;
+        &self.leaves[leaf.0 as usize]
     }
 
     /// Two leaves side by side, as the rows of a block.
@@ -145,35 +192,40 @@ impl Store {
         rows
     }
 
-    /// The middle half of the square that these four make up.
-    pub fn middle(&mut self, [nw, ne, sw, se]: [Id; 4], level: u32) -> Id {
+    /// The middle half of each square of `level` that four quarters make up.
+    pub fn middles(&mut self, squares: &[[Id; 4]], level: u32) -> Vec<Id> {
         if level > LEAF_LEVEL + 1 {
-            return self.join([
-                self.children(nw)[3],
-                self.children(ne)[2],
-                self.children(sw)[1],
-                self.children(se)[0],
-            ]);
+            let tier = self.tier_mut(level - 1);
+            let inner =
+                |quarters: &[Id; 4]| std::array::from_fn(|n| tier.children(quarters[n])[3 - n]);
+            let middles: Vec<_> = squares.iter().map(inner).collect();
+            return tier.join_all(&middles);
         }
-        let rows = [self.side_by_side(nw, ne), self.side_by_side(sw, se)];
-        self.add_leaf(&middle_leaf(rows.as_flattened()))
+        let middle = |&[nw, ne, sw, se]: &[Id; 4]| {
+            let rows = [self.side_by_side(nw, ne), self.side_by_side(sw, se)];
+            self.add_leaf(&middle_leaf(rows.as_flattened()))
+        };
+        squares.iter().map(middle).collect()
     }
 
     /// Copies a square from another store, without its futures.
-    pub fn import(&mut self, from: &Self, id: Id, copied: &mut HashMap<Id, Id>) -> Id {
-        if id == Id::EMPTY {
-            return id;
+    pub fn import(
+        &mut self,
+        from: &Self,
+        id: Id,
+        level: u32,
+        copied: &mut HashMap<(Id, u32), Id>,
+    ) -> Id {
+        if level == LEAF_LEVEL {
+            return self.add_leaf(from.leaf(id));
         }
-        if let Some(&copy) = copied.get(&id) {
+        if let Some(&copy) = copied.get(&(id, level)) {
             return copy;
         }
-        let copy = if id.is_leaf() {
-            self.add_leaf(from.leaf(id))
-        } else {
-            let children = from.children(id).map(|child| self.import(from, child, copied));
-            self.join(children)
-        };
-        copied.insert(id, copy);
+        let children =
+            from.tier(level).children(id).map(|child| self.import(from, child, level - 1, copied));
+        let copy = self.tier_mut(level).join(children);
+        copied.insert((id, level), copy);
         copy
     }
 }
