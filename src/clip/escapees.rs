@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
 
+use super::clumps::{Point, clumps};
 use super::motion::{Motion, motion_of};
 use crate::error::Result;
 use crate::geometry::{Rect, include};
@@ -21,8 +22,6 @@ const MAX_SHIP_PERIOD: u64 = 200;
 pub const MAX_BLOCKS: u64 = 16_384;
 const MAX_CELLS_OUTSIDE: u128 = 30_000;
 
-type Point = (i64, i64);
-
 #[derive(Clone)]
 pub struct Ship {
     pub cells: Vec<Point>,
@@ -31,6 +30,30 @@ pub struct Ship {
 }
 
 impl Ship {
+    /// Evolves `cells` alone, unless their shape is `known`.
+    fn recognize(
+        cells: Vec<Point>,
+        world: &World,
+        known: &mut HashMap<Vec<Point>, Option<Motion>>,
+    ) -> Result<Option<Self>> {
+        let Some(bounds) =
+            bounds_of(cells.iter().copied()).filter(|_| cells.len() <= MAX_SHIP_CELLS)
+        else {
+            return Ok(None);
+        };
+        let mut shape: Vec<_> = cells.iter().map(|(x, y)| (x - bounds.x, y - bounds.y)).collect();
+        shape.sort_unstable();
+        let motion = match known.get(&shape) {
+            Some(&motion) => motion,
+            None => {
+                let motion =
+                    motion_of(&world.with_cells(shape.iter().copied().collect()), MAX_SHIP_PERIOD)?;
+                *known.entry(shape).or_insert(motion)
+            }
+        };
+        Ok(motion.filter(|motion| motion.moves()).map(|motion| Self { cells, bounds, motion }))
+    }
+
     /// The generations from now, past ones too, during which the ship is near a fixed `area`.
     pub fn passage(&self, area: Rect) -> Option<RangeInclusive<f64>> {
         passage(self.bounds, self.motion.velocity(), area)
@@ -84,36 +107,41 @@ impl Parts {
         self.strays.map_or(home, |strays| strays.union(home))
     }
 
-    fn sort_clumps(world: &World, mut points: Vec<Point>) -> Result<Self> {
+    /// Tries ever larger clumps, since a tagalong or a spark is a ship only together with its neighbors.
+    fn sort_clumps(world: &World, mut loose: Vec<Point>) -> Result<Self> {
         let mut parts = Self { strays: None, ships: Vec::new() };
-        let mut known: HashMap<Vec<Point>, Option<Motion>> = HashMap::default();
+        let mut known = HashMap::default();
         for scale in CLUMP_SCALES {
-            for cells in clumps(std::mem::take(&mut points), scale) {
-                let bounds = bounds_of(&cells).unwrap_or_default();
-                if cells.len() > MAX_SHIP_CELLS {
-                    include(&mut parts.strays, Some(bounds));
+            let in_ships = parts.ships.iter().enumerate().flat_map(|(number, ship)| {
+                ship.cells.iter().map(move |&cell| (cell, Some(number)))
+            });
+            let members = loose.drain(..).map(|cell| (cell, None)).chain(in_ships).collect();
+            for clump in clumps(members, scale) {
+                let own = clump.iter().filter(|(_, ship)| ship.is_none()).map(|&(cell, _)| cell);
+                if own.clone().next().is_none() {
                     continue;
-                }
-                let mut shape: Vec<_> =
-                    cells.iter().map(|(x, y)| (x - bounds.x, y - bounds.y)).collect();
-                shape.sort_unstable();
-                let motion = match known.get(&shape) {
-                    Some(&motion) => motion,
-                    None => {
-                        let motion = motion_of(
-                            &world.with_cells(shape.iter().copied().collect()),
-                            MAX_SHIP_PERIOD,
-                        )?;
-                        *known.entry(shape).or_insert(motion)
-                    }
-                };
-                match motion.filter(|motion| motion.moves()) {
-                    Some(motion) => parts.ships.push(Ship { cells, bounds, motion }),
-                    None => points.extend(cells),
+                } else if own.clone().count() > MAX_SHIP_CELLS {
+                    include(&mut parts.strays, bounds_of(own));
+                } else if let Some(ship) = Ship::recognize(
+                    clump.iter().map(|&(cell, _)| cell).collect(),
+                    world,
+                    &mut known,
+                )? {
+                    clump
+                        .iter()
+                        .filter_map(|&(_, part)| part)
+                        .for_each(|part| parts.ships[part].cells.clear());
+                    parts.ships.push(ship);
+                } else {
+                    loose.extend(own);
                 }
             }
+            parts.ships.retain(|ship| !ship.cells.is_empty());
+            if loose.is_empty() {
+                break;
+            }
         }
-        include(&mut parts.strays, bounds_of(&points));
+        include(&mut parts.strays, bounds_of(loose));
         // Engines visit cells in different orders, and pictures must not depend on the engine.
         parts.ships.sort_by_key(|ship| (ship.bounds.y, ship.bounds.x, ship.bounds.size()));
         Ok(parts)
@@ -161,41 +189,6 @@ impl Parts {
     }
 }
 
-fn bounds_of(points: &[Point]) -> Option<Rect> {
-    points.iter().map(|&(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::union)
-}
-
-/// Groups the points whose squares of side `scale` touch, at an edge or at a corner.
-fn clumps(mut points: Vec<Point>, scale: i64) -> Vec<Vec<Point>> {
-    let square = |&(x, y): &Point| (y.div_euclid(scale), x.div_euclid(scale));
-    points.sort_unstable_by_key(square);
-    let squares: Vec<&[Point]> = points.chunk_by(|a, b| square(a) == square(b)).collect();
-    let places: Vec<Point> = squares.iter().map(|points| square(&points[0])).collect();
-    let mut leaders: Vec<usize> = (0..squares.len()).collect();
-    let leader_of = |leaders: &mut [usize], mut at: usize| {
-        while leaders[at] != at {
-            leaders[at] = leaders[leaders[at]];
-            at = leaders[at];
-        }
-        at
-    };
-    let mut above = 0;
-    for (at, &(row, column)) in places.iter().enumerate() {
-        while places[above] < (row - 1, column - 1) {
-            above += 1;
-        }
-        let left = at.checked_sub(1).filter(|&left| places[left] == (row, column - 1));
-        for other in
-            (above..at).take_while(|&other| places[other] <= (row - 1, column + 1)).chain(left)
-        {
-            let (one, other) = (leader_of(&mut leaders, at), leader_of(&mut leaders, other));
-            leaders[one.max(other)] = one.min(other);
-        }
-    }
-    let mut clumps = vec![Vec::new(); squares.len()];
-    for (at, points) in squares.iter().enumerate() {
-        clumps[leader_of(&mut leaders, at)].extend_from_slice(points);
-    }
-    clumps.retain(|clump| !clump.is_empty());
-    clumps
+fn bounds_of(points: impl IntoIterator<Item = Point>) -> Option<Rect> {
+    points.into_iter().map(|(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::union)
 }

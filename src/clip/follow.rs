@@ -1,20 +1,49 @@
-//! The steady speed of a camera that follows a pattern's front.
+//! The steady speed of a camera that follows a spaceship, or a pattern's front.
 
+use super::course::Course;
 use super::escapees::Parts;
-use super::motion::Motion;
+use super::motion::{Motion, motion_of};
+use super::{Camera, Ending, Time};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::life::{Cells, Field, World};
 
 /// The front is measured this long after the seed, and again after twice as long.
 const INTERVAL: u64 = 960;
+const LONGEST_SHIP_PERIOD: u64 = 256;
+const LEAST_REACH: i64 = 70;
 const FRONT_DEPTH: i64 = 4;
 /// How far a front may be from its steady course.
 const WOBBLE: i64 = 4;
 const MAX_PERIOD: u64 = 120;
 
+/// The camera's motion and, when it follows a front, how far around that front the view may reach.
+pub fn camera_motion(
+    seed: &World,
+    start: &World,
+    course: &Course,
+    time: &Time,
+    home: Rect,
+) -> Result<(Motion, Option<Rect>)> {
+    if time.camera != Some(Camera::Follow) || course.motion.moves() {
+        return Ok((course.motion, None));
+    }
+    let own = if course.ending == Ending::Loop {
+        Some(Motion::STILL)
+    } else {
+        motion_of(start, LONGEST_SHIP_PERIOD)?
+    };
+    let motion = own.map_or_else(|| front_motion(seed, home), Ok)?;
+    if !motion.moves() {
+        start.observer().warn("--camera follow has no effect: nothing moves steadily");
+        return Ok((Motion::STILL, None));
+    }
+    let reach = motion.carry(home, course.first).padded(home.longer_side().max(LEAST_REACH));
+    Ok((motion, own.is_none().then_some(reach)))
+}
+
 /// The simplest speed that fits the front that gets furthest. `home` is the box of `seed`.
-pub fn front_motion(seed: &World, home: Rect) -> Result<Motion> {
+fn front_motion(seed: &World, home: Rect) -> Result<Motion> {
     let early = seed.after(INTERVAL)?;
     let late = early.after(INTERVAL)?;
     let body = |world: &World| -> Result<Rect> {

@@ -15,6 +15,8 @@ const SHIPS_IN_A_STREAM: usize = 3;
 /// Collects the frames of a clip.
 pub struct Framer {
     camera: Motion,
+    /// Around a front that the camera follows, all that may come into view; as of the first frame.
+    reach: Option<Rect>,
     first_generation: u64,
     /// The box of all frames, as seen from the camera.
     hull: Option<Rect>,
@@ -23,9 +25,10 @@ pub struct Framer {
 }
 
 impl Framer {
-    pub fn new(camera: Motion, first_generation: u64) -> Self {
+    pub fn new(camera: Motion, reach: Option<Rect>, first_generation: u64) -> Self {
         Self {
             camera,
+            reach,
             first_generation,
             hull: None,
             envelope: (!camera.moves()).then(Cells::default),
@@ -34,10 +37,12 @@ impl Framer {
 
     pub fn add(&mut self, world: &World) {
         let (dx, dy) = self.camera.travel(world.generation() - self.first_generation, 1);
-        include(
-            &mut self.hull,
-            world.bounds().map(|bounds| bounds.shifted(-dx as i64, -dy as i64)),
-        );
+        let (dx, dy) = (dx as i64, dy as i64);
+        let bounds = match self.reach {
+            Some(reach) => Cells::within(world, reach.shifted(dx, dy)).bounds(),
+            None => world.bounds(),
+        };
+        include(&mut self.hull, bounds.map(|bounds| bounds.shifted(-dx, -dy)));
         self.envelope.take_if(|envelope| {
             world.block_count() > MAX_BLOCKS || envelope.block_count() > MAX_ENVELOPE_BLOCKS
         });
@@ -46,13 +51,10 @@ impl Framer {
         }
     }
 
-    /// The first frame's window for a camera that follows. It keeps to `reach`, if given.
-    pub fn following(&self, reach: Option<Rect>) -> Rect {
-        let hull = self.hull.unwrap_or_default();
-        match reach {
-            Some(reach) => with_margin(hull.intersection(reach).unwrap_or(hull)),
-            None => hull.padded((hull.longer_side() / 4).max(3)),
-        }
+    /// The first frame's window for a camera that follows.
+    pub fn following(&self) -> Rect {
+        let hull = self.hull.or(self.reach).unwrap_or_default();
+        hull.padded((hull.longer_side() / if self.reach.is_some() { 12 } else { 4 }).max(3))
     }
 
     /// The window of a camera that stands still. `home` is where the seed was.

@@ -1,5 +1,6 @@
 //! The clip: which generations are drawn, and through which window.
 
+mod clumps;
 mod course;
 mod escapees;
 mod finding;
@@ -148,7 +149,7 @@ impl<'a> Clip<'a> {
             start = lead_in.after(course.first - lead_in.generation())?;
         }
 
-        let (camera, reach) = camera_motion(&seed, &start, &course, time, home)?;
+        let (camera, reach) = follow::camera_motion(&seed, &start, &course, time, home)?;
         let mut clip = Self {
             lead_in,
             first: course.first,
@@ -164,13 +165,13 @@ impl<'a> Clip<'a> {
             needs,
             source: course.source.clone(),
         };
-        let mut framer = board.is_none().then(|| Framer::new(camera, clip.first));
+        let mut framer = board.is_none().then(|| Framer::new(camera, reach, clip.first));
         let last = clip.survey(&start, Some((&seed, &course)), |world| {
             framer.iter_mut().for_each(|framer| framer.add(world))
         })?;
         clip.view = match framer {
             None => camera.carry(board.unwrap_or_default(), clip.first),
-            Some(framer) if camera.moves() => framer.following(reach),
+            Some(framer) if camera.moves() => framer.following(),
             Some(framer) => framer.fixed(&start, &last, home)?,
         };
         Ok(clip)
@@ -282,34 +283,4 @@ impl<'a> Clip<'a> {
         }
         Ok(clip)
     }
-}
-
-/// The camera's motion and, when it follows a front, how far around that front the view may reach.
-fn camera_motion(
-    seed: &World,
-    start: &World,
-    course: &Course,
-    time: &Time,
-    home: Rect,
-) -> Result<(Motion, Option<Rect>)> {
-    const LONGEST_SHIP_PERIOD: u64 = 256;
-    const LEAST_REACH: i64 = 80;
-    if time.camera != Some(Camera::Follow) || course.motion.moves() {
-        return Ok((course.motion, None));
-    }
-    let motion = match motion::motion_of(start, LONGEST_SHIP_PERIOD)? {
-        _ if course.ending == Ending::Loop => (Motion::STILL, None),
-        Some(motion) => (motion, None),
-        None => {
-            let motion = follow::front_motion(seed, home)?;
-            (
-                motion,
-                Some(motion.carry(home, course.first).padded(home.longer_side().max(LEAST_REACH))),
-            )
-        }
-    };
-    if !motion.0.moves() {
-        start.observer().warn("--camera follow has no effect: nothing moves steadily");
-    }
-    Ok(motion)
 }

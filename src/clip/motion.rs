@@ -6,6 +6,9 @@ use crate::error::Result;
 use crate::geometry::Rect;
 use crate::life::{Cells, Field, World};
 
+/// A moved copy is compared block by block, which a huge tree must be spared.
+const MAX_SHIP_POPULATION: u128 = 1 << 24;
+
 /// A displacement in so many generations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Motion {
@@ -64,22 +67,42 @@ impl<'a> Anchor<'a> {
         }
     }
 
+    /// Whether `later` has the anchor's cells in the same place.
+    pub fn is_back(&self, later: &World) -> bool {
+        later
+            .equals_by_identity(&self.world)
+            .unwrap_or_else(|| later.population() == self.population && self.is_moved(later, 0, 0))
+    }
+
+    fn is_moved(&self, later: &World, dx: i64, dy: i64) -> bool {
+        self.cells.get_or_init(|| Cells::of(&self.world)).accounts_for(later, dx, dy)
+    }
+
     /// How the anchor has moved, if `later` is a copy of it. On a finite board nothing counts as moving.
     pub fn motion_to(&self, later: &World) -> Option<Motion> {
         let period = later.generation() - self.world.generation();
         if later.is_finite() {
-            return later.same_cells(&self.world).then_some(Motion::in_place(period));
+            return self.is_back(later).then_some(Motion::in_place(period));
         }
         if later.population() != self.population {
             return None;
         }
         let before = *self.bounds.get_or_init(|| self.world.bounds().unwrap_or_default());
         let now = later.bounds().unwrap_or_default();
-        let (dx, dy) = (now.x - before.x, now.y - before.y);
-        let copied = now.size() == before.size()
-            && self.cells.get_or_init(|| Cells::of(&self.world)).accounts_for(later, dx, dy);
-        copied.then_some(Motion { period, dx, dy })
+        let motion = Motion { period, dx: now.x - before.x, dy: now.y - before.y };
+        let is_copy = || match motion.moves() {
+            true => {
+                self.population <= MAX_SHIP_POPULATION && self.is_moved(later, motion.dx, motion.dy)
+            }
+            false => self.is_back(later),
+        };
+        (now.size() == before.size() && is_copy()).then_some(motion)
     }
+}
+
+/// Whether `world` has the same cells after so many generations.
+pub fn is_back_after(world: &World, generations: u64) -> Result<bool> {
+    Ok(Anchor::new(world).is_back(&world.after(generations)?))
 }
 
 /// How `world` repeats, if it does within `max_period` generations.

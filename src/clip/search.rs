@@ -5,7 +5,7 @@
 //! ships keep it from doing so, it is a gun or has settled.
 
 use super::escapees::{Parts, Ship};
-use super::motion::{Anchor, Motion, onset};
+use super::motion::{Anchor, Motion, is_back_after, onset};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::life::{Cells, Field, World};
@@ -115,7 +115,7 @@ fn confirm<'a>(
 fn classify<'a>(start: &World<'a>, source: Source<'a>, core: Cells) -> Result<Destiny<'a>> {
     let (now, leaves_ash) = (source.world.generation(), core.block_count() > 0);
     let ash = source.world.with_cells(core);
-    if !ash.after(source.period)?.same_cells(&ash) {
+    if !is_back_after(&ash, source.period)? {
         return Ok(Destiny::Fires(source));
     }
     // The world has settled once it is just what its final parts would have been on their own.

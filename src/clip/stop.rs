@@ -3,7 +3,7 @@
 //! Both properties last for ever, so they are tested now and then, and their onset is found by
 //! bisection. That makes them independent of the step and of the engine.
 
-use super::motion::onset;
+use super::motion::{Anchor, is_back_after, onset};
 use crate::error::Result;
 use crate::life::{Field, World};
 
@@ -53,17 +53,16 @@ pub fn find_cycle(
     let Some(period) = period else { return Ok(None) };
     // A world may have been static since before the clip; a cycle counts from the clip's start.
     let earliest = if period == 1 { seed } else { start };
-    let onset =
-        onset(earliest, world.generation(), |world| Ok(world.after(period)?.same_cells(world)))?;
+    let onset = onset(earliest, world.generation(), |world| is_back_after(world, period))?;
     Ok(Some(Cycle { onset, period }))
 }
 
 /// The first of `tries` multiples of `stride` after which `world` is back.
 fn recurrence(world: &World, stride: u64, tries: u64) -> Result<Option<u64>> {
-    let mut later = world.clone();
+    let (anchor, mut later) = (Anchor::new(world), world.clone());
     for strides in 1..=tries {
         later.advance(stride)?;
-        if later.same_cells(world) {
+        if anchor.is_back(&later) {
             return Ok(Some(strides * stride));
         }
     }
@@ -79,7 +78,7 @@ fn least_period(world: &World, multiple: u64) -> Result<u64> {
         }
         while unfactored.is_multiple_of(factor) {
             unfactored /= factor;
-            if world.after(period / factor)?.same_cells(world) {
+            if is_back_after(world, period / factor)? {
                 period /= factor;
             }
         }

@@ -142,16 +142,13 @@ impl<'a> World<'a> {
         Ok(later)
     }
 
-    /// Whether this generation has exactly the cells of another generation of the same world.
-    pub fn same_cells(&self, other: &Self) -> bool {
-        let known = match (&self.space, &other.space) {
+    /// Whether two generations of one world are equal, if their engine can tell at a glance.
+    pub fn equals_by_identity(&self, other: &Self) -> Option<bool> {
+        match (&self.space, &other.space) {
             (Space::Board(one), Space::Board(other)) => Some(one == other),
             (Space::Plane(one), Space::Plane(other)) => one.equals_by_identity(other),
             _ => None,
-        };
-        known.unwrap_or_else(|| {
-            self.population() == other.population() && Cells::of(other).accounts_for(self, 0, 0)
-        })
+        }
     }
 
     /// Paints `window` with what lies across joined edges, which is what neighbor counts see.

@@ -47,17 +47,17 @@ impl Digits {
         let (width, height) = (masks[0].width.min(inner), inked.len().min(inner));
         let mut glyphs = vec![Vec::new(); palette.colors.len()];
         for &cell in cell_colors.iter().chain(&[BACKGROUND]) {
-            let ink = match cell {
-                BACKGROUND => mix(colors.dead, colors.ink, 0.6),
-                _ => black_or_white_on(palette.colors[usize::from(cell)]),
-            };
-            let ramp = palette.ramp(cell, ink);
-            let glyph = |mask| {
+            let glyph = |(count, mask)| {
+                // Zeros fill most of the board and say the least.
+                let ink = match cell {
+                    BACKGROUND => mix(colors.dead, colors.ink, if count == 0 { 0.3 } else { 0.7 }),
+                    _ => black_or_white_on(palette.colors[usize::from(cell)]),
+                };
                 let mut glyph = Canvas::new(width, height, cell);
-                glyph.print(mask, 0, -(inked.start as isize), ramp);
+                glyph.print(mask, 0, -(inked.start as isize), palette.ramp(cell, ink));
                 glyph
             };
-            glyphs[usize::from(cell)] = masks.iter().map(glyph).collect();
+            glyphs[usize::from(cell)] = masks.iter().enumerate().map(glyph).collect();
         }
         let centered = |length: usize| {
             layout.grid + (inner - length) / 2..layout.grid + (inner - length) / 2 + length

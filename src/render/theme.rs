@@ -81,8 +81,8 @@ impl Colors {
             Theme::Light => [0x000000, 0xffffff, 0x999999, 0xf2600c],
             Theme::Dark => [0xf4f6f8, 0x101418, 0x39424c, 0x2ea8ff],
             Theme::Paper => [0x1d2b53, 0xfaf3e0, 0xc4b797, 0xe2522b],
-            Theme::Blueprint => [0xffffff, 0x123c7a, 0x4470b0, 0xffc233],
-            Theme::Chalkboard => [0xf5f3e7, 0x1f3d33, 0x4c6b5f, 0xff8fa3],
+            Theme::Blueprint => [0xffffff, 0x123c7a, 0x4470b0, 0x38d6ff],
+            Theme::Chalkboard => [0xf5f3e7, 0x1f3d33, 0x4c6b5f, 0xb5e04a],
             Theme::Amber => [0xffb81f, 0x120c02, 0x47340f, 0xff3d2e],
         }
         .map(hex);

@@ -1,221 +1,191 @@
-//! Matrices of 0 and 1, as programs and spreadsheets save them and as people type them.
+//! Matrices of 0 and 1: tables as spreadsheets save them, and lists in brackets as programs print them.
 
+use super::entries::{self, Entry};
 use super::sketch::{Sketch, check_memory};
 use super::text::{self, Line, excerpt, is_blank};
 use crate::error::Result;
-use crate::geometry::Rect;
+use crate::geometry::{Rect, include};
 use crate::life::{Cells, Edges};
 
 const OPENING: [char; 2] = ['[', '{'];
 const CLOSING: [char; 2] = [']', '}'];
 
-/// The state that one entry stands for. An empty one is dead.
-fn state_of(entry: &str) -> Option<bool> {
-    match entry.trim_matches(|c| c == '"' || c == '\'' || is_blank(c)) {
-        "" | "0" => Some(false),
-        "1" => Some(true),
-        word if word.eq_ignore_ascii_case("false") => Some(false),
-        word if word.eq_ignore_ascii_case("true") => Some(true),
-        // Digits that run together, as in `001`, are several cells and not one number.
-        number if number.bytes().all(|byte| byte.is_ascii_digit()) => None,
-        number => number
-            .replace(',', ".")
-            .parse()
-            .ok()
-            .filter(|&value: &f64| value == 0.0 || value == 1.0)
-            .map(|value| value == 1.0),
-    }
-}
-
-fn without_comment(text: &str) -> &str {
-    let text = text.split(['#', '%']).next().unwrap_or("");
-    text.split("//").next().unwrap_or("")
-}
-
-/// The entries of one row of a table, and whether it has a delimiter that marks empty ones.
-fn entries(text: &str) -> (Vec<&str>, bool) {
-    let mut quoted = false;
-    let bare = text.trim_matches(is_blank);
-    let spaced = |part: &str| {
-        part.trim().contains(' ') && part.split_whitespace().all(|entry| state_of(entry).is_some())
-    };
-    match ['\t', ';', ',', '|'].into_iter().find(|&delimiter| text.contains(delimiter)) {
-        // A tab may only be indenting a row that is split by something else.
-        Some('\t') if !bare.contains('\t') && state_of(bare).is_none() => entries(bare),
-        // As may a semicolon only be ending one.
-        Some(';')
-            if bare.strip_suffix(';').is_some_and(|row| !row.contains(';') && spaced(row)) =>
-        {
-            entries(&bare[..bare.len() - 1])
-        }
-        Some(delimiter) => {
-            let at_delimiter = |c| {
-                quoted ^= c == '"';
-                c == delimiter && !quoted
-            };
-            (text.split(at_delimiter).collect(), true)
-        }
-        None if bare.bytes().all(|byte| byte.is_ascii_digit()) => {
-            ((0..bare.len()).map(|at| &bare[at..=at]).collect(), false)
-        }
-        None => (bare.split_whitespace().collect(), false),
-    }
-}
-
-/// Whether at least half of what a line holds is 0 or 1, so that a row with a slip is no title.
-fn is_table_row(line: Line) -> bool {
-    let (entries, _) = entries(without_comment(line.text));
-    let filled =
-        entries.iter().filter(|entry| !entry.trim_matches(|c| c == '"' || is_blank(c)).is_empty());
-    let (valid, other): (Vec<&&str>, Vec<_>) = filled.partition(|entry| state_of(entry).is_some());
-    let is_word = |entry: &&&str| entry.chars().filter(|c| c.is_alphabetic()).count() > 1;
-    let has_words = other.iter().any(is_word);
-    (!valid.is_empty() && valid.len() >= other.len() + usize::from(has_words))
-        || (!other.is_empty()
-            && other.iter().all(|entry| entry.trim().parse::<f64>().is_ok())
-            && valid.len() + other.len() > 1)
-}
-
-/// Where the brackets of a list open: `B0 = [`, `np.array([[` or just `[`.
+/// The text from where the brackets of a list open: `B0 = [`, `np.array([[` or just `[`.
 fn list_start(line: Line<'_>) -> Option<&str> {
-    let text = without_comment(line.text);
+    let text = entries::without_comment(line.text);
     let value = text
-        .rfind('=')
-        .filter(|&at| text[at..].contains(OPENING))
-        .map_or(text, |at| &text[at + 1..]);
+        .split_once('=')
+        .filter(|(_, value)| value.contains(OPENING))
+        .map_or(text, |(_, value)| value);
     let (before, list) = value.split_at(value.find(OPENING)?);
     let first = list
         .trim_start_matches(|c| OPENING.contains(&c) || is_blank(c))
-        .split([' ', ',', ';', ']', '}', '\t'])
+        .split(is_list_mark)
         .next()?;
     let is_call = before.trim().is_empty() || before.trim_end().ends_with('(');
-    (is_call && (first == "..." || state_of(first).is_some() || first.parse::<f64>().is_ok()))
-        .then_some(list)
+    (is_call && (first == "..." || Entry::of(first) != Entry::Text)).then_some(list)
+}
+
+fn is_list_mark(c: char) -> bool {
+    c == ',' || c == ';' || OPENING.contains(&c) || CLOSING.contains(&c) || is_blank(c)
 }
 
 pub fn is_row(line: Line) -> bool {
-    list_start(line).is_some() || is_table_row(line)
+    list_start(line).is_some() || entries::look_like_cells(entries::without_comment(line.text))
 }
 
 #[derive(Default)]
 struct Matrix {
     cells: Cells,
-    width: i64,
+    width: usize,
     height: i64,
-    /// The length of the rows that have no way to mark an empty entry.
-    strict_width: Option<usize>,
+    /// The box of the entries that are not empty.
+    filled: Option<Rect>,
+    /// A file that writes its zeros has empty entries only as padding.
+    has_zeros: bool,
+    is_ragged: bool,
     max_memory: u64,
 }
 
 impl Matrix {
-    fn add_row(&mut self, line: Line, entries: &[&str], may_be_short: bool) -> Result<()> {
+    fn add_row(&mut self, line: Line, entries: &[&str], may_be_ragged: bool) -> Result<()> {
+        let mut filled = None;
         for (x, chunk) in (0..).step_by(64).zip(entries.chunks(64)) {
             let mut word = 0;
-            for (bit, entry) in chunk.iter().enumerate() {
-                let alive = state_of(entry).ok_or_else(|| {
-                    line.error(format!(
-                        "{} in column {} is neither 0 nor 1; a matrix holds only cells, without labels or totals",
-                        excerpt(entry.trim()),
-                        x + bit as i64 + 1
-                    ))
-                })?;
-                word |= u64::from(alive) << bit;
+            for (bit, text) in (0..).zip(chunk) {
+                match Entry::of(text) {
+                    Entry::Cell(alive) => {
+                        word |= u64::from(alive) << bit;
+                        self.has_zeros |= !alive;
+                        filled.get_or_insert(x + bit..0).end = x + bit + 1;
+                    }
+                    Entry::Empty => {}
+                    Entry::OtherNumber | Entry::Text => {
+                        return Err(line.error(format!(
+                            "{} in column {} is neither 0 nor 1; a matrix holds only cells, without labels or totals",
+                            excerpt(text.trim()),
+                            x + bit + 1
+                        )));
+                    }
+                }
             }
             self.cells.set_word(x, self.height, word);
         }
-        let expected = *self.strict_width.get_or_insert(entries.len());
-        if !may_be_short && entries.len() != expected {
+        self.is_ragged |= self.height > 0 && entries.len() != self.width;
+        if self.is_ragged && !may_be_ragged {
             return Err(line.error(format!(
-                "this row has {} cells where the first has {expected}; make all rows the same length",
-                entries.len()
+                "this row has {} cells where those above have {}; make all rows the same length",
+                entries.len(),
+                self.width
             )));
         }
-        (self.width, self.height) = (self.width.max(entries.len() as i64), self.height + 1);
+        include(
+            &mut self.filled,
+            filled.map(|columns| Rect::spanning(columns, self.height..self.height + 1)),
+        );
+        (self.width, self.height) = (self.width.max(entries.len()), self.height + 1);
         check_memory(self.cells.bytes(), self.max_memory).map_err(|error| line.locate(error))
     }
 
     /// Nested lists end a row with a bracket; MATLAB's flat ones with `;` or the line's end.
     fn read_list<'t>(
         &mut self,
-        lines: impl Iterator<Item = Line<'t>>,
         first: Line<'t>,
         list: &'t str,
+        rest: impl Iterator<Item = Line<'t>>,
     ) -> Result<()> {
-        let (mut depth, mut row, mut line) = (0, Vec::new(), first);
-        for current in lines {
-            line = current;
-            let text = if line.number == first.number { list } else { without_comment(line.text) };
+        let (mut depth, mut row) = (0, Vec::new());
+        for line in std::iter::once(Line { text: list, ..first }).chain(rest) {
+            let text = entries::without_comment(line.text);
             if depth == 0 && !text.trim_start().starts_with(OPENING) {
                 continue;
             }
-            let is_mark = |c| {
-                c == ',' || c == ';' || OPENING.contains(&c) || CLOSING.contains(&c) || is_blank(c)
-            };
             let continued = text.trim_end().strip_suffix("...");
-            for piece in continued.unwrap_or(text).split_inclusive(is_mark) {
+            for piece in continued.unwrap_or(text).split_inclusive(is_list_mark) {
                 row.extend(
-                    Some(piece.trim_end_matches(is_mark))
+                    Some(piece.trim_end_matches(is_list_mark))
                         .filter(|entry| depth > 0 && !entry.is_empty()),
                 );
-                depth += i32::from(piece.ends_with(OPENING)) - i32::from(piece.ends_with(CLOSING));
-                if (piece.ends_with(';') || piece.ends_with(CLOSING)) && !row.is_empty() {
-                    self.add_row(line, &std::mem::take(&mut row), false)?;
+                depth += i64::from(piece.ends_with(OPENING)) - i64::from(piece.ends_with(CLOSING));
+                if piece.ends_with(';') || piece.ends_with(CLOSING) {
+                    self.end_list_row(line, &mut row)?;
                 }
             }
-            if depth == 1 && continued.is_none() && !row.is_empty() {
-                self.add_row(line, &std::mem::take(&mut row), false)?;
+            if depth == 1 && continued.is_none() {
+                self.end_list_row(line, &mut row)?;
             }
             if depth == 0
-                && text.rsplit(CLOSING).next().is_some_and(|after| after.starts_with(['\'', '.']))
+                && text
+                    .rsplit(CLOSING)
+                    .next()
+                    .is_some_and(|after| after.trim_start_matches(')').starts_with(['\'', '.']))
             {
                 return Err(line.error("the matrix is transposed or changed after its closing bracket; save the result instead"));
             }
         }
         if depth != 0 {
-            return Err(line.error("the brackets do not match; the file may be cut short"));
+            return Err(
+                first.error("the brackets that open here do not match; the file may be cut short")
+            );
         }
         Ok(())
     }
 
-    fn read_table<'t>(&mut self, lines: impl Iterator<Item = Line<'t>> + Clone) -> Result<()> {
-        let lines = lines.filter(|line| {
-            line.trimmed().is_empty() || !without_comment(line.trimmed()).is_empty()
-        });
-        let is_gap = |line: &Line| line.trimmed().is_empty() && !line.text.contains('\t');
-        let double_spaced = lines.clone().skip(1).step_by(2).all(|line| is_gap(&line));
-        let (mut gap, mut delimited) = (None, false);
+    fn end_list_row(&mut self, line: Line, row: &mut Vec<&str>) -> Result<()> {
+        if row.is_empty() { Ok(()) } else { self.add_row(line, &std::mem::take(row), false) }
+    }
+
+    fn read_table<'t>(&mut self, lines: impl Iterator<Item = Line<'t>>) -> Result<()> {
+        let (mut blank, mut blank_inside, mut delimited) = (None, None, false);
         for line in lines {
-            if is_gap(&line) {
-                gap = gap.or(Some(line).filter(|_| !double_spaced));
-                continue;
+            let text = entries::without_comment(line.text);
+            if line.trimmed().is_empty() && !(delimited && text.contains('\t') || self.height == 0)
+            {
+                blank = blank.or(Some(line));
+            } else if line.trimmed().is_empty() || !text.trim_matches(is_blank).is_empty() {
+                let (entries, has_delimiter) = entries::split(text);
+                (delimited, blank_inside) = (delimited | has_delimiter, blank);
+                self.add_row(line, &entries, delimited)?;
             }
-            if let Some(gap) = gap {
-                return Err(gap.error("a blank line inside a matrix could be a dead row or nothing; remove it, or fill it with 0"));
-            }
-            let (entries, has_delimiter) = entries(without_comment(line.text));
-            delimited |= has_delimiter;
-            self.add_row(line, &entries, delimited)?;
         }
-        Ok(())
+        // A sheet would have written a dead row as zeros, or as a full set of delimiters.
+        match blank_inside.filter(|_| !self.has_zeros && (self.is_ragged || self.width == 1)) {
+            Some(line) => Err(line.error("a blank line could be a dead row or nothing; remove it, or write the dead cells as 0")),
+            None => Ok(()),
+        }
     }
 }
 
 pub fn read(text: &str, max_memory: u64) -> Result<Sketch> {
     let mut matrix = Matrix { max_memory, ..Matrix::default() };
-    let mut start = 0;
-    for line in text::lines(text) {
+    let mut lines = text::lines(text);
+    let (mut table, mut has_title, mut doubtful_title) = (lines.clone(), false, None);
+    while let Some(line) = lines.next() {
         if let Some(list) = list_start(line) {
-            matrix.read_list(text::lines(text).skip(line.number - 1), line, list)?;
+            matrix.read_list(line, list, lines)?;
             break;
-        } else if is_table_row(line) {
-            matrix.read_table(text::lines(text).skip(start))?;
+        } else if is_row(line) {
+            matrix.read_table(table)?;
             break;
         }
-        // Rows of empty entries just above the first number are dead rows; all else up here is a title.
-        let (entries, delimited) = entries(line.text);
-        if !(delimited && entries.iter().all(|entry| state_of(entry).is_some())) {
-            start = line.number;
+        // Rows of empty entries belong to the table, unless they only set off a title.
+        let (entries, delimited) = entries::split(line.text);
+        let first_filled = entries.iter().position(|entry| Entry::of(entry) != Entry::Empty);
+        has_title |= first_filled.is_some();
+        if has_title || !delimited {
+            table = lines.clone();
         }
+        doubtful_title =
+            doubtful_title.or(first_filled.filter(|&column| column > 0).map(|_| (line, entries)));
     }
-    Ok(Sketch::of_cells(matrix.cells, Rect::new(0, 0, matrix.width, matrix.height), Edges::Dead))
+    // Where empty means dead, text that does not start its line may be a slip in the first row.
+    if let Some((line, entries)) = doubtful_title.filter(|_| !matrix.has_zeros) {
+        matrix.add_row(line, &entries, true)?;
+    }
+    let whole = Rect::new(0, 0, matrix.width as i64, matrix.height);
+    Ok(Sketch::of_cells(
+        matrix.cells,
+        matrix.filled.filter(|_| matrix.has_zeros).unwrap_or(whole),
+        Edges::Dead,
+    ))
 }

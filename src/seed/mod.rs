@@ -2,6 +2,7 @@
 
 mod builtin;
 mod detect;
+mod entries;
 mod life106;
 mod macrocell;
 mod matrix;

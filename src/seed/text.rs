@@ -47,21 +47,23 @@ pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}')
 }
 
-/// Splits at LF, CR LF or a bare CR.
+/// Splits at LF, CR LF or a bare CR. The code fence around a paste is left out.
 pub fn lines(mut rest: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    (1..).map_while(move |number| {
-        if rest.is_empty() {
-            return None;
-        }
-        let (text, ending) =
-            rest.split_at(memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len()));
-        // CR CR LF is what a CR LF file becomes when it is converted once more.
-        rest = ["\n", "\r\n", "\r\r\n", "\r"]
-            .iter()
-            .find_map(|end| ending.strip_prefix(end))
-            .unwrap_or("");
-        Some(Line { number, text })
-    })
+    (1..)
+        .map_while(move |number| {
+            if rest.is_empty() {
+                return None;
+            }
+            let (text, ending) =
+                rest.split_at(memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len()));
+            // CR CR LF is what a CR LF file becomes when it is converted once more.
+            rest = ["\n", "\r\n", "\r\r\n", "\r"]
+                .iter()
+                .find_map(|end| ending.strip_prefix(end))
+                .unwrap_or("");
+            Some(Line { number, text })
+        })
+        .filter(|line| !line.text.starts_with("```"))
 }
 
 /// The start of some text, safe to print in a message.
