@@ -1,6 +1,7 @@
 //! From arguments to a job, and from its outcome to an exit status.
 
 mod args;
+mod help;
 mod monitor;
 mod report;
 mod values;
@@ -9,14 +10,14 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use args::Args;
-use clap::CommandFactory;
+use clap::{CommandFactory, Parser};
 use lifereel::{Error, ErrorKind, Observer, Result, Seed};
 use monitor::Monitor;
 
 const INTERRUPTED: u8 = 130;
 
 pub fn main() -> ExitCode {
-    let Err(error) = run(&Args::from_command_line()) else { return ExitCode::SUCCESS };
+    let Err(error) = run(&Args::parse()) else { return ExitCode::SUCCESS };
     let status = match error.kind() {
         ErrorKind::ClosedPipe => return ExitCode::SUCCESS,
         ErrorKind::Usage => 2,
@@ -28,28 +29,31 @@ pub fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result<()> {
-    if let Some(shell) = args.completions {
+    if args.running.summary {
+        return print(help::SUMMARY.as_bytes());
+    }
+    if let Some(shell) = args.running.completions {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Args::command(), "lifereel", &mut script);
         return print(&script);
     }
     let Some(source) = &args.seed else { return print(report::builtins()?.as_bytes()) };
-    let monitor = Monitor::start(args.quiet)
+    let monitor = Monitor::start(args.running.quiet)
         .map_err(|cause| Error::new(ErrorKind::Output, format!("cannot catch signals: {cause}")))?;
     let (seed_options, options) = (args.seed_options(), args.options());
     // The default output's name comes from the seed, but its kind does not.
-    options.check_early(&seed_options, &args.output("seed")?)?;
+    options.check_early(&seed_options, &args.output("seed".as_ref())?)?;
     let seed = Seed::load(source, &seed_options)?;
     let output = args.output(seed.name())?;
-    if args.force && !output.is_sequence() {
+    if args.output.force && !output.is_sequence() {
         monitor.warn("--force has no effect: only a PNG sequence needs it");
     }
     let report = lifereel::render(&seed, &options, &output, &monitor)?;
     drop(monitor);
-    if !args.quiet {
+    if !args.running.quiet {
         say(&report::text(&report, &output, options.dry_run));
     }
-    if args.json { print(report::json(&report, &output, &seed).as_bytes()) } else { Ok(()) }
+    if args.running.json { print(report::json(&report, &output, &seed).as_bytes()) } else { Ok(()) }
 }
 
 fn print(bytes: &[u8]) -> Result<()> {

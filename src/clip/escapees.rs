@@ -79,6 +79,24 @@ fn passage(moving: Rect, (vx, vy): (f64, f64), area: Rect) -> Option<RangeInclus
     (start < end).then_some(start..=end)
 }
 
+/// The ships that have one velocity.
+struct Fleet {
+    velocity: (f64, f64),
+    hull: Rect,
+    members: Vec<Rect>,
+}
+
+impl Fleet {
+    fn will_meet(&self, ship: &Ship) -> bool {
+        let (vx, vy) = ship.motion.velocity();
+        let closing = (vx - self.velocity.0, vy - self.velocity.1);
+        let meets = |&other: &Rect| {
+            passage(ship.bounds, closing, other).is_some_and(|time| *time.end() > 0.0)
+        };
+        closing != (0.0, 0.0) && meets(&self.hull) && self.members.iter().any(meets)
+    }
+}
+
 pub struct Parts {
     /// The box of the live cells outside the home that do not escape.
     pub strays: Option<Rect>,
@@ -148,26 +166,20 @@ impl Parts {
     }
 
     fn keep_colliding_ships(&mut self) {
-        let mut fleets: Vec<((f64, f64), Option<Rect>, Vec<Rect>)> = Vec::new();
+        let mut fleets: Vec<Fleet> = Vec::new();
         for ship in &self.ships {
             let velocity = ship.motion.velocity();
-            let at = fleets.iter().position(|fleet| fleet.0 == velocity).unwrap_or_else(|| {
-                fleets.push((velocity, None, Vec::new()));
-                fleets.len() - 1
-            });
-            include(&mut fleets[at].1, Some(ship.bounds));
-            fleets[at].2.push(ship.bounds);
+            match fleets.iter_mut().find(|fleet| fleet.velocity == velocity) {
+                Some(fleet) => {
+                    fleet.hull = fleet.hull.union(ship.bounds);
+                    fleet.members.push(ship.bounds);
+                }
+                None => {
+                    fleets.push(Fleet { velocity, hull: ship.bounds, members: vec![ship.bounds] })
+                }
+            }
         }
-        self.keep(|ship| {
-            let (vx, vy) = ship.motion.velocity();
-            fleets.iter().filter(|fleet| fleet.0 != (vx, vy)).any(|((ux, uy), hull, members)| {
-                let meets = |&other: &Rect| {
-                    passage(ship.bounds, (vx - ux, vy - uy), other)
-                        .is_some_and(|time| *time.end() > 0.0)
-                };
-                hull.iter().any(meets) && members.iter().any(meets)
-            })
-        });
+        self.keep(|ship| fleets.iter().any(|fleet| fleet.will_meet(ship)));
     }
 
     fn keep_returning_ships(&mut self, home: Rect) {

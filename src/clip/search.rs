@@ -24,7 +24,7 @@ pub struct Effort {
 impl Effort {
     /// For the natural clip, which nobody wants to wait for.
     pub const BRIEF: Self =
-        Self { generations: 1 << 14, least_work: 1_000_000, most_work: 40_000_000 };
+        Self { generations: 1 << 14, least_work: 600_000, most_work: 40_000_000 };
     /// For when a loop was asked for.
     pub const THOROUGH: Self =
         Self { generations: 1 << 20, least_work: 100_000_000, most_work: 400_000_000 };

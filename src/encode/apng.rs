@@ -32,8 +32,12 @@ impl Apng {
         before: Option<&Frame>,
         frame: &Frame,
     ) -> Result<Vec<u8>> {
-        let region =
+        let mut region =
             before.map_or_else(|| Region::all_of(frame), |before| changed_region(before, frame));
+        // ffmpeg 5 misplaces a rectangle of packed pixels unless it starts at the left edge.
+        if deflater.packs_pixels() {
+            region.columns.start = 0;
+        }
         // Control and data chunks share one numbering, in which the first frame's data has no part.
         let number = (2 * index as usize).saturating_sub(1);
         let fields = [

@@ -26,7 +26,7 @@ pub fn paired<'f>(
     rows: Range<usize>,
 ) -> impl Iterator<Item = (&'f [u8], &'f [u8], usize)> {
     let (mut olds, mut news) = (before.stripes_in(rows.clone()), after.stripes_in(rows));
-    let (mut old, mut new): ((&[u8], usize), (&[u8], usize)) = Default::default();
+    let (mut old, mut new) = ((&[][..], 0), (&[][..], 0));
     std::iter::from_fn(move || {
         if old.1 == 0 {
             old = olds.next()?;

@@ -5,21 +5,18 @@ use std::borrow::Cow;
 use gif::{DisposalMethod, Repeat};
 
 use super::changes::{Region, changed_region};
-use super::lzw::Lzw;
-use super::runs::{Census, Runs, Unchanged};
+use super::coder::{Coder, LARGE_FRAME_BYTES};
+use super::lzw::Tactic;
+use super::runs::{Patch, Unchanged};
 use super::{Encoder, Film, Worker, failed};
 use crate::error::Result;
 use crate::frame::Frame;
 
-/// With fewer than this many times the runs of a see-through frame, an opaque one is likely to be smaller.
-const EVEN_RATIO: f32 = 1.12;
-/// See [`Lzw::encode`].
-const USUAL_TOLERANCE: f32 = 1.25;
-const OTHER_TOLERANCES: [f32; 4] = [0.0, 0.5, 0.7, f32::INFINITY];
+/// In a clip of at most this many frames, the first is enough of the file to be worth extra tries.
 const SHORT_CLIP_FRAMES: u64 = 100;
-/// A frame this small is coded in every way, and one this large only in the likeliest.
-const TINY_FRAME_BYTES: usize = 400;
-const LARGE_FRAME_BYTES: usize = 12_000;
+/// About what a frame has when its LZW table fills up.
+const FULL_TABLE_BYTES: usize = 5400;
+const LUCKY_FRAMES: u64 = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Layering {
@@ -68,12 +65,29 @@ impl Gif {
     ) -> Result<Vec<u8>> {
         let region =
             before.map_or_else(|| Region::all_of(frame), |before| changed_region(before, frame));
-        let uses_clear = coder.encode(before, frame, &region, self.clear) != Unchanged::Opaque;
-        if index == 0 && self.film.timing.frames <= SHORT_CLIP_FRAMES && coder.lzw.has_filled() {
-            // It is much of a short clip, and is unlike the frames that the usual tolerance suits.
-            for tolerance in OTHER_TOLERANCES {
-                coder.improves(tolerance);
-            }
+        let patch = Patch { frame, region: &region, before, clear: self.clear };
+        let chosen = coder.encode(patch);
+        if index == 0
+            && self.film.timing.frames <= SHORT_CLIP_FRAMES
+            && coder.best.len() > FULL_TABLE_BYTES
+        {
+            coder.polish(
+                patch,
+                chosen,
+                [0.0, 0.5, 0.7, f32::INFINITY]
+                    .map(|tolerance| Tactic { tolerance, ..Tactic::USUAL }),
+            );
+        }
+        // Transparency doubles a two-color palette, and may never be used. A few lucky tries win those bytes back.
+        if index < LUCKY_FRAMES
+            && self.film.palette.len() == 2
+            && coder.best.len() <= LARGE_FRAME_BYTES
+        {
+            coder.polish(
+                patch,
+                chosen,
+                (10..70).step_by(5).map(|unused_code| Tactic { unused_code, ..Tactic::USUAL }),
+            );
         }
         let wiped = self.layering == Layering::Wiped;
         let mut container = self.container()?;
@@ -82,7 +96,7 @@ impl Gif {
         let frame = gif::Frame {
             delay: self.film.timing.ticks(index, 100) as u16,
             dispose: if wiped { DisposalMethod::Background } else { DisposalMethod::Keep },
-            transparent: (uses_clear || wiped).then_some(self.clear),
+            transparent: (chosen != Unchanged::Opaque || wiped).then_some(self.clear),
             left: region.columns.start as u16,
             top: region.rows.start as u16,
             width: region.columns.len() as u16,
@@ -108,12 +122,7 @@ impl Encoder for Gif {
     }
 
     fn worker(&self) -> Worker<'_> {
-        let mut coder = Coder {
-            lzw: Lzw::new(self.colors.len() / 3),
-            runs: Runs::default(),
-            best: Vec::new(),
-            trial: Vec::new(),
-        };
+        let mut coder = Coder::new(self.colors.len() / 3);
         Box::new(move |index, before, frame| self.encode(&mut coder, index, before, frame))
     }
 
@@ -125,63 +134,5 @@ impl Encoder for Gif {
 
     fn wants_previous(&self) -> bool {
         self.layering == Layering::Differences
-    }
-}
-
-/// Picks the smallest way to code a frame.
-struct Coder {
-    lzw: Lzw,
-    runs: Runs,
-    best: Vec<u8>,
-    trial: Vec<u8>,
-}
-
-impl Coder {
-    /// Leaves the smallest coding in `best`. `before` is the frame that may show through.
-    fn encode(
-        &mut self,
-        before: Option<&Frame>,
-        frame: &Frame,
-        region: &Region,
-        clear: u8,
-    ) -> Unchanged {
-        let census = before.map(|before| Census::of(before, frame, region)).unwrap_or_default();
-        let likeliest =
-            if census.opaque < EVEN_RATIO { Unchanged::Opaque } else { Unchanged::Clear };
-        self.runs.read(before.unwrap_or(frame), frame, region, likeliest, clear);
-        self.lzw.encode(&self.runs, USUAL_TOLERANCE, &mut self.best);
-        let Some(before) = before.filter(|_| self.best.len() <= LARGE_FRAME_BYTES) else {
-            return likeliest;
-        };
-        let is_tiny = self.best.len() < TINY_FRAME_BYTES;
-        let may_mix = census.opaque > 0.7 && census.needless > 0.1;
-        let rivals = [
-            // Grid lines make many runs that cost little, so an opaque frame can win with several times as many.
-            (Unchanged::Opaque, census.opaque < 5.0),
-            (Unchanged::Clear, census.opaque > 0.7),
-            (Unchanged::ClearUnlessPlain, may_mix),
-            (Unchanged::ClearUnlessShort, may_mix),
-        ];
-        let mut chosen = likeliest;
-        for (rival, _) in rivals
-            .into_iter()
-            .filter(|&(rival, has_chance)| rival != likeliest && (is_tiny || has_chance))
-        {
-            self.runs.read(before, frame, region, rival, clear);
-            if self.improves(USUAL_TOLERANCE) {
-                chosen = rival;
-            }
-        }
-        chosen
-    }
-
-    /// Codes the runs in hand again, and keeps the result if it is smaller.
-    fn improves(&mut self, tolerance: f32) -> bool {
-        self.lzw.encode(&self.runs, tolerance, &mut self.trial);
-        let is_smaller = self.trial.len() < self.best.len();
-        if is_smaller {
-            std::mem::swap(&mut self.best, &mut self.trial);
-        }
-        is_smaller
     }
 }

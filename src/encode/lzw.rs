@@ -16,6 +16,19 @@ const FIRST_CAPACITY: usize = 8;
 /// A full table is judged after this many codes.
 const TRIAL_CODES: usize = 1024;
 
+/// The choices that the format leaves to a coder.
+#[derive(Clone, Copy)]
+pub struct Tactic {
+    /// A full table is dropped once it takes this many times the codes for each run that building it took.
+    pub tolerance: f32,
+    /// An entry to do without. The strings then split differently, for better or for worse.
+    pub unused_code: usize,
+}
+
+impl Tactic {
+    pub const USUAL: Self = Self { tolerance: 1.25, unused_code: 0 };
+}
+
 /// How far the coder had come.
 #[derive(Clone, Copy, Default)]
 struct Mark {
@@ -32,6 +45,7 @@ pub struct Lzw {
     /// The chains that have to be emptied for a new table.
     touched: Vec<u32>,
     next_code: usize,
+    unused_code: usize,
     codes: Vec<u16>,
     /// For each run of the reference row: the state after it, and how many codes there were then.
     reference: Vec<(u16, u32)>,
@@ -47,6 +61,7 @@ impl Lzw {
             links: Vec::new(),
             touched: Vec::new(),
             next_code: 0,
+            unused_code: 0,
             codes: Vec::new(),
             reference: Vec::new(),
         }
@@ -58,11 +73,6 @@ impl Lzw {
 
     fn is_full(&self) -> bool {
         self.next_code == TABLE_SIZE
-    }
-
-    /// Whether the table filled up during the latest coding.
-    pub fn has_filled(&self) -> bool {
-        self.codes.len() + usize::from(self.clear_code()) >= TABLE_SIZE
     }
 
     /// Emits a clear code, and returns the state of a coder that has read nothing.
@@ -107,7 +117,9 @@ impl Lzw {
             let longest = self.links[(start + known).saturating_sub(1)];
             self.codes.push(if known == 0 { state } else { longest });
             if !self.is_full() {
-                self.append(chain, self.next_code as u16);
+                if self.next_code != self.unused_code {
+                    self.append(chain, self.next_code as u16);
+                }
                 self.next_code += 1;
             }
             (state, length) = (self.clear_code(), length - known);
@@ -137,11 +149,11 @@ impl Lzw {
     }
 
     /// Codes `runs` and writes the code-size byte and the packed codes to `bytes`.
-    /// A full table is dropped once it takes `tolerance` times the codes for each run that building it took.
-    pub fn encode(&mut self, runs: &Runs, tolerance: f32, bytes: &mut Vec<u8>) {
+    pub fn encode(&mut self, runs: &Runs, tactic: Tactic, bytes: &mut Vec<u8>) {
         self.codes.clear();
+        self.unused_code = tactic.unused_code;
         let mut state = self.renew();
-        let mut judge = Judge { tolerance, ..Judge::default() };
+        let mut judge = Judge { tolerance: tactic.tolerance, ..Judge::default() };
         // A run that ends a row may go on in the next, so it waits.
         let (mut color, mut waiting) = (0, 0);
         for (row, repeat) in runs.rows() {

@@ -2,6 +2,7 @@
 
 mod apng;
 mod changes;
+mod coder;
 mod gif;
 mod lzw;
 mod png;

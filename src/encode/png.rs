@@ -91,6 +91,10 @@ impl Deflater {
         Self { depth: depth_of(film), zlib, scanlines: Vec::new() }
     }
 
+    pub fn packs_pixels(&self) -> bool {
+        self.depth != BitDepth::Eight
+    }
+
     /// Appends the image data of `region` to `prefix`.
     pub fn deflate(
         &mut self,

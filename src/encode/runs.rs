@@ -22,8 +22,16 @@ pub enum Unchanged {
     Clear,
     /// The transparent index, except in a gap between changes that is all of one color.
     ClearUnlessPlain,
-    /// The transparent index, except in a gap of one color that is also short.
-    ClearUnlessShort,
+}
+
+/// The part of a frame that is to be coded.
+#[derive(Clone, Copy)]
+pub struct Patch<'f> {
+    pub frame: &'f Frame,
+    pub region: &'f Region,
+    /// The frame that shows through wherever a pixel has the index `clear`.
+    pub before: Option<&'f Frame>,
+    pub clear: u8,
 }
 
 #[derive(Default)]
@@ -39,14 +47,8 @@ impl Runs {
         self.rows.iter().map(|(runs, repeat)| (&self.runs[runs.clone()], *repeat))
     }
 
-    pub fn read(
-        &mut self,
-        before: &Frame,
-        frame: &Frame,
-        region: &Region,
-        unchanged: Unchanged,
-        clear: u8,
-    ) {
+    pub fn read(&mut self, Patch { before, frame, region, clear }: Patch, unchanged: Unchanged) {
+        let before = before.unwrap_or(frame);
         let (left, width, level) = (region.columns.start, region.columns.len(), Level::new());
         self.rows.clear();
         self.row.resize(width + 2 * SLACK, 0);
@@ -65,34 +67,24 @@ impl Runs {
             self.rows.push((used..used + count, repeat));
             used += count;
         }
-        if matches!(unchanged, Unchanged::ClearUnlessPlain | Unchanged::ClearUnlessShort) {
+        if unchanged == Unchanged::ClearUnlessPlain {
             self.runs.truncate(used);
             let pixels = paired(before, frame, region.rows.clone()).map(|(_, new, _)| &new[left..]);
-            self.restore_gaps(pixels, clear, unchanged == Unchanged::ClearUnlessShort);
+            self.restore_gaps(pixels, clear);
         }
     }
 
     /// Gives plain gaps their own color back. A gap may span rows, so repeated rows are spelled out.
-    fn restore_gaps<'f>(
-        &mut self,
-        pixels: impl Iterator<Item = &'f [u8]>,
-        clear: u8,
-        only_short: bool,
-    ) {
+    fn restore_gaps<'f>(&mut self, pixels: impl Iterator<Item = &'f [u8]>, clear: u8) {
         let mut own_colors = Vec::new();
         // Where the open gap starts in `runs`, and its color for as long as it is plain.
         let (mut gap_start, mut gap_color) = (self.runs.len(), None);
         for ((row, repeat), mut pixels) in std::mem::take(&mut self.rows).into_iter().zip(pixels) {
-            // A row repeats about as often as the picture's features are wide.
-            let longest = if only_short { 2 * repeat } else { usize::MAX };
             own_colors.clear();
             own_colors.extend(self.runs[row.clone()].iter().map(|run| {
                 let covered = pixels.split_off(..run.length.into()).unwrap_or_default();
-                Some(covered[0]).filter(|&first| {
-                    run.color == clear
-                        && covered.len() <= longest
-                        && covered.iter().all(|&pixel| pixel == first)
-                })
+                (run.color == clear && covered[1..] == covered[..covered.len() - 1])
+                    .then_some(covered[0])
             }));
             for _ in 0..repeat {
                 let start = self.runs.len();
@@ -168,6 +160,8 @@ pub struct Census {
     pub opaque: f32,
     /// The runs that end only because transparency starts or stops.
     pub needless: f32,
+    /// Not a multiple: the mean length of an opaque run, in pixels.
+    pub opaque_run_length: f32,
 }
 
 impl Census {
@@ -179,7 +173,12 @@ impl Census {
             totals = std::array::from_fn(|kind| totals[kind] + counts[kind] as usize * repeat);
         }
         let [clear, opaque, needless] = totals.map(|total| total as f32);
-        Self { opaque: opaque / clear, needless: needless / clear }
+        let pixels = (region.columns.len() * region.rows.len()) as f32;
+        Self {
+            opaque: opaque / clear,
+            needless: needless / clear,
+            opaque_run_length: pixels / opaque,
+        }
     }
 }
 

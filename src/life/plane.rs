@@ -164,7 +164,7 @@ impl Plane {
 
     fn leap(&mut self, tree: Tree, wanted: u64, context: &Context) -> Result<u64> {
         let blocks = tree.read(|cells| cells.block_count());
-        let per_generation = (blocks as f64 * self.activity) as u64 + 1;
+        let per_generation = (blocks as f64 * self.activity + 1.0) as u64;
         // Odd bits go first, while the world is at its smallest.
         let power = self.leap_power.min(wanted.trailing_zeros());
         let worth = per_generation.saturating_mul(1 << power);

@@ -1,1 +1,170 @@
+//! Each engine on its own, against a set of points that is stepped one cell at a time.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::board::Board;
+use super::hashlife::{Allowance, Forest, Halt, Tree};
+use super::kernel::Kernel;
+use super::tiles::Tiles;
+use super::{Cells, Edges, Field, Rule, Window};
+use crate::geometry::Rect;
+
+type Points = BTreeSet<(i64, i64)>;
+
+fn naive_step(points: &Points, rule: Rule) -> Points {
+    let mut totals = BTreeMap::new();
+    for (x, y) in points {
+        (0..9).for_each(|n| *totals.entry((x + n % 3 - 1, y + n / 3 - 1)).or_insert(0) += 1);
+    }
+    let lives = |(cell, total): &((i64, i64), u32)| {
+        rule.next(points.contains(cell), total - u32::from(points.contains(cell)))
+    };
+    totals.into_iter().filter(lives).map(|(cell, _)| cell).collect()
+}
+
+fn points_of(field: &(impl Field + ?Sized)) -> Points {
+    Cells::of(field).points().collect()
+}
+
+fn random_rule(rng: &mut Xoshiro256PlusPlus) -> Rule {
+    let mut counts = |from| {
+        (from..=8).filter(|_| rng.random_bool(0.35)).map(|n: u32| n.to_string()).collect::<String>()
+    };
+    format!("B{}/S{}", counts(1), counts(0)).parse().unwrap()
+}
+
+/// A soup that straddles the corners of tiles and of tree nodes.
+fn soup(rng: &mut Xoshiro256PlusPlus) -> Points {
+    let (left, top) = (rng.random_range(-80..70), rng.random_range(-50..40));
+    let (width, height, density) =
+        (rng.random_range(1..40), rng.random_range(1..30), rng.random_range(0.1..0.9));
+    (0..width * height)
+        .map(|n| (left + n % width, top + n / width))
+        .filter(|_| rng.random_bool(density))
+        .collect()
+}
+
+fn leap(mut tree: Tree, generations: u64, kernel: &Kernel) -> Tree {
+    for power in (0..64).filter(|power| generations >> power & 1 == 1) {
+        tree = tree
+            .leap(power, kernel, Allowance { bytes: u64::MAX, work: u64::MAX }, &())
+            .0
+            .ok()
+            .unwrap();
+    }
+    tree
+}
+
+#[test]
+fn all_engines_agree_with_the_naive_model() {
+    for case in 0..48 {
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(case);
+        let rule = if case % 3 == 0 { Rule::LIFE } else { random_rule(rng) };
+        let mut kernel = Kernel::new(rule);
+        if case % 2 == 0 {
+            kernel.level = fearless_simd::Level::baseline();
+        }
+        let mut expected = soup(rng);
+        let cells: Cells = expected.iter().copied().collect();
+        let forest = Rc::<Forest>::default();
+        let (mut tiles, mut tree) = (Tiles::new(&cells), forest.plant(&cells));
+        let mut board =
+            Board::new(&cells, Rect::new(-150, -120, 330, 260), Edges::Dead.topology().unwrap());
+        for _ in 0..3 {
+            let step = rng.random_range(1..=20);
+            for _ in 0..step {
+                expected = naive_step(&expected, rule);
+                tiles.step(&kernel);
+                board.step(&kernel, 1);
+            }
+            tree = leap(tree, step, &kernel);
+            forest.collect_garbage();
+            let check = |engine: &str, field: &dyn Field| {
+                assert_eq!(points_of(field), expected, "{engine}, case {case}, {rule}");
+                assert_eq!(field.population(), expected.len() as u128, "{engine}, case {case}");
+                assert_eq!(
+                    field.bounds(),
+                    expected.iter().map(|&(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::union)
+                );
+            };
+            check("board", &board);
+            check("tiles", &tiles);
+            tree.read(|field| check("tree", field));
+        }
+    }
+}
+
+#[test]
+fn sleeping_tiles_and_long_leaps_match_the_naive_model() {
+    let kernel = Kernel::new(Rule::LIFE);
+    for case in 0..4 {
+        let mut expected = soup(&mut Xoshiro256PlusPlus::seed_from_u64(100 + case));
+        let cells: Cells = expected.iter().copied().collect();
+        let mut tiles = Tiles::new(&cells);
+        for _ in 0..900 {
+            expected = naive_step(&expected, Rule::LIFE);
+            tiles.step(&kernel);
+        }
+        assert_eq!(points_of(&tiles), expected);
+        assert_eq!(
+            leap(Rc::<Forest>::default().plant(&cells), 900, &kernel).read(|tree| points_of(tree)),
+            expected
+        );
+    }
+}
+
+#[test]
+fn tiles_sleep_on_ash_and_are_freed_behind_a_glider() {
+    let kernel = Kernel::new(Rule::LIFE);
+    let mut blinker = Tiles::new(&[(63, 31), (64, 31), (65, 31)].into_iter().collect::<Cells>());
+    assert_eq!((0..5).map(|_| blinker.step(&kernel)).last(), Some(0));
+    let mut glider =
+        Tiles::new(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter().collect::<Cells>());
+    (0..20_000).for_each(|_| _ = glider.step(&kernel));
+    assert_eq!(glider.bounds(), Some(Rect::new(5000, 5000, 3, 3)));
+    assert!(glider.tile_count() < 16, "{} tiles", glider.tile_count());
+}
+
+#[test]
+fn a_leap_that_was_given_up_can_be_taken_again() {
+    let kernel = Kernel::new(Rule::LIFE);
+    let r_pentomino: Cells = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)].into_iter().collect();
+    let tree = Rc::<Forest>::default().plant(&r_pentomino);
+    let (outcome, _) = tree.leap(11, &kernel, Allowance { bytes: u64::MAX, work: 5000 }, &());
+    assert!(matches!(outcome, Err(Halt::OutOfWork)));
+    assert_eq!(leap(tree, 1 << 11, &kernel).read(|cells| cells.population()), 116);
+}
+
+#[test]
+fn every_engine_lights_a_pixel_if_any_of_its_cells_is_alive() {
+    for case in 0..200 {
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(case);
+        let mut points = soup(rng);
+        points.extend((0..40).map(|_| (rng.random_range(-700..700), rng.random_range(-500..500))));
+        let cells: Cells = points.iter().copied().collect();
+        let area = Rect::new(
+            rng.random_range(-800..0),
+            rng.random_range(-600..0),
+            rng.random_range(1..1400),
+            rng.random_range(1..1000),
+        );
+        let window = Window { cells: area, zoom: [1, 2, 3, 7, 31, 64, 65, 200][case as usize % 8] };
+        let mut expected = window.blank();
+        for &(x, y) in points.iter().filter(|&&(x, y)| area.contains(Rect::new(x, y, 1, 1))) {
+            expected.set_word((x - area.x) / window.zoom, (y - area.y) / window.zoom, 1);
+        }
+        let board =
+            Board::new(&cells, Rect::new(-700, -500, 1400, 1000), Edges::Torus.topology().unwrap());
+        assert_eq!(board.paint(window), expected, "board, case {case}");
+        assert_eq!(Tiles::new(&cells).paint(window), expected, "tiles, case {case}");
+        assert_eq!(
+            Rc::<Forest>::default().plant(&cells).read(|tree| tree.paint(window)),
+            expected,
+            "tree, case {case}"
+        );
+    }
+}

@@ -7,6 +7,7 @@ mod sequence;
 mod target;
 mod video;
 
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::Path;
 
@@ -74,7 +75,7 @@ impl Output {
     pub(crate) fn ffmpeg_command(
         &self,
         rate: impl std::fmt::Display,
-        name: &str,
+        name: &OsStr,
     ) -> Option<Vec<u8>> {
         let Target::Sequence(numbering) = &self.target else { return None };
         video::command_for(&numbering.ffmpeg_pattern(), &rate.to_string(), name)

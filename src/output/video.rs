@@ -1,6 +1,6 @@
 //! Video files, made by feeding y4m to the `ffmpeg` on the PATH.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
@@ -34,14 +34,19 @@ fn settings(format: Format) -> String {
 }
 
 /// The shell command that makes from a PNG sequence what `-o name.mp4` would have made.
-pub fn command_for(pattern: &[u8], rate: &str, name: &str) -> Option<Vec<u8>> {
+pub fn command_for(pattern: &[u8], rate: &str, name: &OsStr) -> Option<Vec<u8>> {
     let convert = "-vf format=rgb24,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p";
     let quote = |word: &[u8]| shlex::bytes::try_quote(word).ok().map(|word| word.into_owned());
     let (start, middle) =
         (format!("ffmpeg -framerate {rate} -i "), format!(" {convert} {} ", settings(Format::Mp4)));
     Some(
-        [start.into(), quote(pattern)?, middle.into(), quote(format!("./{name}.mp4").as_bytes())?]
-            .concat(),
+        [
+            start.into(),
+            quote(pattern)?,
+            middle.into(),
+            quote(&[b"./", name.as_encoded_bytes(), b".mp4"].concat())?,
+        ]
+        .concat(),
     )
 }
 

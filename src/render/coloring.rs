@@ -90,7 +90,7 @@ impl Coloring {
     }
 
     /// For the cells of one word of a row, which are in each layer.
-    #[inline]
+    #[inline(always)]
     pub fn masks(&self, shot: &Shot, word: usize, y: usize) -> [u64; MAX_LAYERS] {
         let alive = shot.cells.row(y)[word];
         let mut masks = [0; MAX_LAYERS];

@@ -63,8 +63,8 @@ pub fn unknown(name: &str) -> Error {
     let wanted = simplified(name);
     let likeness = |name: &str| {
         let name = simplified(name);
-        let overlap = wanted.len() > 2 && (name.contains(&wanted) || wanted.contains(&name));
-        strsim::normalized_damerau_levenshtein(&name, &wanted) + if overlap { 0.5 } else { 0.0 }
+        let is_part = wanted.len() > 2 && name.contains(&wanted);
+        strsim::normalized_damerau_levenshtein(&name, &wanted) + if is_part { 0.5 } else { 0.0 }
     };
     let names = builtins().map(|builtin| builtin.name).chain(["random"]);
     let mut nearest: Vec<_> =

@@ -14,6 +14,7 @@ mod sketch;
 mod soup;
 mod text;
 
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -67,7 +68,7 @@ impl Default for SeedOptions {
 /// Generation 0, with its rule and its edges.
 #[derive(Clone)]
 pub struct Seed {
-    name: String,
+    name: OsString,
     pattern: Pattern,
     max_memory: u64,
     pub(crate) path: Option<PathBuf>,
@@ -89,7 +90,7 @@ impl Seed {
         // A folder is no seed, and may well hold the frames of the built-in of its name.
         if !path.exists() || path.is_dir() {
             if builtin::same_name(&name, "random") {
-                return Self::new("random", soup::generate(options)?, options);
+                return Self::new("random".as_ref(), soup::generate(options)?, options);
             }
             if let Some(builtin) =
                 builtins().find(|builtin| builtin::same_name(&name, builtin.name))
@@ -109,17 +110,17 @@ impl Seed {
         if let Ok(metadata) = file.metadata() {
             detect::check_length(metadata.len()).map_err(|error| error.at(&name))?;
         }
-        let seed = Self::read(file, &stem(path), options).map_err(|error| error.at(&name))?;
+        let seed = Self::read(file, stem(path), options).map_err(|error| error.at(&name))?;
         let warnings = seed.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
         Ok(Self { path: Some(path.into()), warnings, ..seed })
     }
 
     /// Reads a pattern, a 0/1 matrix or a picture, telling which by its content.
-    pub fn read(source: impl Read, name: &str, options: &SeedOptions) -> Result<Self> {
-        Self::new(name, detect::read(source, options)?, options)
+    pub fn read(source: impl Read, name: impl AsRef<OsStr>, options: &SeedOptions) -> Result<Self> {
+        Self::new(name.as_ref(), detect::read(source, options)?, options)
     }
 
-    fn new(name: &str, mut sketch: Sketch, options: &SeedOptions) -> Result<Self> {
+    fn new(name: &OsStr, mut sketch: Sketch, options: &SeedOptions) -> Result<Self> {
         let (rule, grid) = sketch.rule_and_grid(options.rule.as_deref())?;
         let placement = Placement::new(&sketch, grid, options)?;
         let idle = [
@@ -157,7 +158,7 @@ impl Seed {
     }
 
     /// The built-in's name, or the file's without its extensions.
-    pub fn name(&self) -> &str {
+    pub fn name(&self) -> &OsStr {
         &self.name
     }
 
@@ -195,8 +196,8 @@ impl Builtin {
 }
 
 /// `gun` for `patterns/gun.rle.gz`.
-fn stem(path: &Path) -> String {
+fn stem(path: &Path) -> OsString {
     let packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     let path = if packed { path.with_extension("") } else { path.into() };
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_stem().unwrap_or_default().into()
 }

@@ -2,10 +2,7 @@
 
 use std::io::Cursor;
 
-use image::{
-    DynamicImage, GenericImageView, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader,
-    Limits, Pixel,
-};
+use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
 use super::SeedOptions;
 use super::sketch::Sketch;
@@ -32,29 +29,35 @@ pub fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
 }
 
 pub fn read(bytes: &[u8], format: ImageFormat, options: &SeedOptions) -> Result<Sketch> {
-    let picture = decode(bytes, format).map_err(|cause| match cause {
+    let picture = decode(bytes, format, options.max_memory).map_err(|cause| match cause {
         ImageError::Limits(_) => Error::limit(
-            "the picture is past the limit of 16,384 pixels a side, or 512 MiB; scale it down",
+            "the picture is past the limit of 16,384 pixels a side, or an eighth of --max-memory; scale it down",
         ),
         ImageError::Unsupported(_) => {
             Error::input(format!("this {format:?} picture is not supported; save it as PNG"))
         }
         cause => Error::input(format!("the {format:?} picture is damaged or cut short: {cause}")),
     })?;
-    let mut ink = GrayImage::from_fn(picture.width(), picture.height(), |x, y| {
-        let pixel = picture.get_pixel(x, y).to_luma_alpha();
-        [if pixel[1] >= 128 && (pixel[0] < 128) != options.invert { 255 } else { 0 }].into()
-    });
+    let picture = picture.into_luma_alpha8();
+    let mut ink = GrayImage::new(picture.width(), picture.height());
+    for (ink, &[luma, alpha]) in ink.iter_mut().zip(picture.as_chunks().0) {
+        *ink = if alpha >= 128 && (luma < 128) != options.invert { 255 } else { 0 };
+    }
     if let Some((width, height)) =
         options.board.and_then(|board| scaled_to_fit(ink.dimensions(), board))
     {
         ink = image::imageops::thumbnail(&ink, width, height);
     }
-    let cells: Cells = ink
-        .enumerate_pixels()
-        .filter(|(.., ink)| ink[0] >= 128)
-        .map(|(x, y, _)| (x.into(), y.into()))
-        .collect();
+    let mut cells = Cells::default();
+    for (y, row) in (0..).zip(ink.chunks(ink.width().max(1) as usize)) {
+        for (x, pixels) in (0..).step_by(64).zip(row.chunks(64)) {
+            cells.set_word(
+                x,
+                y,
+                pixels.iter().rev().fold(0, |word, ink| word << 1 | u64::from(ink >> 7)),
+            );
+        }
+    }
     let warning = (cells.block_count() == 0).then(|| {
         "no cell is alive: only dark, opaque pixels are; try --invert, or a larger --board"
             .to_string()
@@ -67,9 +70,10 @@ pub fn read(bytes: &[u8], format: ImageFormat, options: &SeedOptions) -> Result<
     })
 }
 
-fn decode(bytes: &[u8], format: ImageFormat) -> image::ImageResult<DynamicImage> {
+fn decode(bytes: &[u8], format: ImageFormat, max_memory: u64) -> image::ImageResult<DynamicImage> {
     let mut limits = Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+    limits.max_alloc = Some(max_memory / 8);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.limits(limits.clone());
     let mut decoder = reader.into_decoder()?;
