@@ -1,0 +1,152 @@
+//! Counter, caption, graph and contact sheets.
+
+use std::collections::BTreeSet;
+
+use image::GenericImageView;
+
+use crate::decode::{self, Picture, assert_same};
+use crate::lab::Lab;
+use crate::model::*;
+
+const ALL: &str = "--counter --graph --caption 'Été, ζωή, жизнь'";
+
+fn below(picture: &Picture, top: u32) -> Picture {
+    picture.view(0, top, picture.width(), picture.height() - top).to_image()
+}
+
+#[test]
+fn annotations_change_no_board_pixel_in_any_format() {
+    let lab = Lab::new();
+    let job = "random --rng-seed 2 --board 40x20 --cell 9 -n 12";
+    let (bare, annotated) = (lab.gif(job).1, lab.gif(&format!("{job} {ALL}")).1);
+    assert_same(
+        &annotated.iter().map(|frame| frame.view(0, 0, 361, 181).to_image()).collect::<Vec<_>>(),
+        &bare,
+        "board",
+    );
+    let shades: BTreeSet<_> = below(&annotated[12], 181).pixels().map(|pixel| pixel.0).collect();
+    assert!(shades.len() >= 12, "not anti-aliased: {shades:?}");
+    lab.run(&format!("{job} {ALL} -o a.apng"));
+    assert_same(&decode::apng(&lab.read("a.apng")).0, &annotated, "APNG");
+    lab.run(&format!("{job} {ALL} -o frames/"));
+    assert_same(
+        &decode::sequence(&lab, "frames"),
+        &annotated.iter().map(decode::made_even).collect::<Vec<_>>(),
+        "PNG",
+    );
+}
+
+#[test]
+fn size_stays_exact() {
+    let lab = Lab::new();
+    for (width, height) in [(400, 225), (1920, 1080), (301, 777)] {
+        for seed in
+            ["glider --color-by fate --neighbors", "random --rng-seed 1", "glider -n 3 --sheet 2"]
+        {
+            assert_eq!(
+                lab.png(&format!("{seed} {ALL} --size {width}x{height}")).dimensions(),
+                (width, height)
+            );
+        }
+    }
+    lab.refuses(&format!("glider {ALL} --size 60x40"), 2, "too small");
+}
+
+#[test]
+fn the_counter_shows_the_numbers_and_nothing_else_moves() {
+    let lab = Lab::new();
+    let strips = |job: &str| {
+        lab.gif(&format!("{job} --cell 80 --grid 0 --counter"))
+            .1
+            .iter()
+            .map(|frame| below(frame, 400))
+            .collect::<Vec<_>>()
+    };
+    let counting = strips("blinker --from 10 -n 9");
+    assert_eq!(counting.iter().map(|strip| strip.as_raw()).collect::<BTreeSet<_>>().len(), 10);
+    assert_eq!(strips("blinker --from 17 -n 2")[0], counting[7]);
+    let changed = |strip: &Picture| {
+        strip
+            .enumerate_pixels()
+            .filter(|&(x, y, pixel)| *pixel != counting[0][(x, y)])
+            .map(|(x, ..)| x)
+            .collect::<Vec<_>>()
+    };
+    let columns: BTreeSet<_> = counting.iter().flat_map(changed).collect();
+    assert!(
+        columns.last().unwrap() - columns.first().unwrap() < 9,
+        "more than one digit moved: {columns:?}"
+    );
+    // A loop counts phases, which are the same in every lap.
+    assert_eq!(strips("blinker"), strips("blinker --from 1000"));
+}
+
+#[test]
+fn the_graph_follows_the_population() {
+    let lab = Lab::new();
+    let (_, cells) = lab.cells("diehard --board 40x40 -n 130");
+    let graph = below(&lab.png("diehard --board 40x40 -n 130 --cell 20 --grid 0 --graph"), 800);
+    let is_curve = |x: u32, y: u32| graph[(x, y)].0 == [0xf2, 0x60, 0x0c, 255];
+    let tops: Vec<_> = (0..graph.width())
+        .filter_map(|x| Some((x, (0..graph.height()).find(|&y| is_curve(x, y))?)))
+        .collect();
+    let (left, right) = (tops[0].0, tops[tops.len() - 1].0);
+    let peak = tops.iter().min_by_key(|(_, y)| y).unwrap().0;
+    let at_peak = (f64::from(peak - left) / f64::from(right - left) * 130.0).round() as usize;
+    assert_eq!(cells[at_peak].len(), cells.iter().map(Cells::len).max().unwrap());
+}
+
+#[test]
+fn captions_wrap_shrink_and_stay_text() {
+    let lab = Lab::new();
+    let band = |caption: &str| {
+        below(&lab.png(&format!("blinker --cell 140 --grid 0 --caption '{caption}'")), 700)
+    };
+    let heights = [1, 20, 120].map(|words| band(&"words ".repeat(words)).height());
+    assert!(heights[1] > heights[0] * 3 / 2 && heights[2] <= heights[0] * 3, "{heights:?}");
+    let long = band(&"W".repeat(150));
+    assert!((0..long.height()).all(|y| long[(0, y)].0 == WHITE && long[(699, y)].0 == WHITE));
+    assert_ne!(band("-%s {} $(x)"), band("-"));
+    lab.refuses("blinker --caption 'a \u{10fffd}'", 1, "U+10FFFD");
+    lab.write("font.ttf", "not a font");
+    lab.refuses("blinker --caption a --font font.ttf", 1, "not a font");
+    lab.write("font.ttf", dejavu::serif::bold());
+    assert_ne!(
+        lab.png("blinker --caption Life --font font.ttf"),
+        lab.png("blinker --caption Life")
+    );
+}
+
+#[test]
+fn a_sheet_has_each_frame_as_a_panel() {
+    let lab = Lab::new();
+    let frames = lab.gif("glider -n 4 --cell 12").1;
+    let sheet = lab.png("glider -n 4 --cell 12 --sheet 3");
+    let corners: Vec<_> = frames
+        .iter()
+        .map(|frame| {
+            let (width, height) = frame.dimensions();
+            let places = (0..=sheet.height() - height)
+                .flat_map(|y| (0..=sheet.width() - width).map(move |x| (x, y)));
+            places
+                .into_iter()
+                .find(|&(x, y)| {
+                    frame.enumerate_pixels().all(|(u, v, pixel)| sheet[(x + u, y + v)] == *pixel)
+                })
+                .unwrap()
+        })
+        .collect();
+    assert!(
+        corners[0].0 < corners[1].0 && corners[1].0 < corners[2].0 && corners[0].1 == corners[2].1
+    );
+    assert!(
+        corners[3].0 == corners[0].0
+            && corners[3].1 > corners[0].1
+            && corners[4] == (corners[1].0, corners[3].1)
+    );
+    let label = |(x, y): (u32, u32)| {
+        sheet.view(x, y + frames[0].height(), frames[0].width(), 16).to_image().into_raw()
+    };
+    assert_eq!(corners.into_iter().map(label).collect::<BTreeSet<_>>().len(), 5);
+    assert_eq!(lab.json("pulsar --sheet 3")["output"], "out/pulsar.png");
+}

@@ -1,0 +1,26 @@
+//! Tests through the real command. Output is decoded by other people's decoders and compared with a naive model.
+
+mod decode;
+mod lab;
+mod model;
+
+mod annotations;
+mod builtins;
+mod colorings;
+mod destinations;
+mod far;
+#[cfg(unix)]
+mod faults;
+mod formats;
+mod library;
+mod limits;
+#[cfg(unix)]
+mod manual;
+mod matrices;
+mod natural;
+mod pictures;
+mod readers;
+mod time;
+#[cfg(unix)]
+mod tools;
+mod worlds;

@@ -1,0 +1,98 @@
+//! Sizes, grids and colors.
+
+use crate::decode::{self, Picture, assert_same};
+use crate::lab::{Lab, number, rng};
+use crate::model::*;
+
+#[test]
+fn default_cells_and_grids_follow_the_board() {
+    let lab = Lab::new();
+    for (side, pixels) in
+        [(50, 701), (17, 699), (175, 701), (176, 528), (701, 701), (2048, 2048), (2049, 1025)]
+    {
+        assert_eq!(lab.dry(&format!("glider -n 0 --board {side}x5"))["width"], pixels, "{side}");
+    }
+    assert_eq!(lab.dry("glider -n 0 --board 8000x5")["cell"], 0.25);
+}
+
+#[test]
+fn a_board_is_centered_on_an_exact_canvas() {
+    let (lab, board) = (Lab::new(), (24, 13));
+    let cells = soup(&mut rng(6), board, 0.5);
+    lab.write("soup.rle", rle(&cells, board, "B3/S23:P24,13"));
+    for (canvas, cell, corner) in
+        [((301, 131), 10, (30, 0)), ((200, 200), 8, (3, 47)), ((192, 104), 8, (0, 0))]
+    {
+        let mut expected = Picture::from_pixel(canvas.0, canvas.1, WHITE.into());
+        image::imageops::replace(&mut expected, &plain(&cells, board, cell, 1), corner.0, corner.1);
+        assert_same(
+            &[lab.png(&format!("soup.rle --size {}x{}", canvas.0, canvas.1))],
+            &[expected],
+            &format!("{canvas:?}"),
+        );
+    }
+    assert_eq!(lab.dry("random --board 240x135 --size 1080p -n 0")["cell"], 8);
+    let plane = lab.dry("glider-gun --size 720p");
+    assert!(
+        (1280..1280 + number(&plane["cell"]))
+            .contains(&(number(&plane["view"]["width"]) * number(&plane["cell"])))
+    );
+}
+
+#[test]
+fn colors_are_exact_and_transparency_leaves_no_ghosts() {
+    let (lab, board) = (Lab::new(), (21, 9));
+    let seed = soup(&mut rng(7), board, 0.4);
+    lab.write("soup.rle", rle(&seed, board, "B3/S23:P21,9"));
+    let run = Model::board("B3/S23", "dead", board).run(&seed, 8);
+    for (dead, dead_color, grid) in [
+        ("'rgb(1 2 3)'", [1, 2, 3, 255], 2),
+        ("transparent", [0; 4], 2),
+        ("transparent", [0; 4], 0),
+    ] {
+        let color = |cells: &Cells, cell| {
+            if cells.contains(&cell) { [0, 0xc0, 0x40, 255] } else { dead_color }
+        };
+        let expected: Vec<_> = run
+            .iter()
+            .map(|cells| paint(board, 6, grid, [0, 128, 128, 255], |cell| color(cells, cell)))
+            .collect();
+        let job = format!(
+            "soup.rle -n 8 --cell 6 --grid {grid} --alive-color '#00c040' --grid-color teal --dead-color {dead}"
+        );
+        assert_same(&lab.gif(&job).1, &expected, &job);
+        lab.run(&format!("{job} -o a.apng"));
+        assert_same(&decode::apng(&lab.read("a.apng")).0, &expected, &job);
+        assert_same(&[lab.png(&job)], &expected[8..], &job);
+    }
+}
+
+#[test]
+fn every_theme_has_strong_contrast() {
+    let lab = Lab::new();
+    for theme in ["light", "dark", "paper", "blueprint", "chalkboard", "amber"] {
+        let picture = lab.png(&format!("blinker --cell 10 --theme {theme}"));
+        let luminance = |x: u32| {
+            let linear = picture[(x, 25)].0.map(|channel| (f64::from(channel) / 255.0).powf(2.2));
+            0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+        };
+        let ratio = luminance(25) / luminance(5);
+        assert!(ratio.max(ratio.recip()) > 7.0, "{theme}: {ratio}");
+    }
+}
+
+#[test]
+fn a_zoomed_out_pixel_is_lit_if_any_of_its_cells_is() {
+    let (lab, board) = (Lab::new(), (200, 50));
+    let cells = soup(&mut rng(8), board, 0.03);
+    lab.write("dust.rle", rle(&cells, board, "B3/S23"));
+    for (zoom, edges) in [(2, "dead"), (3, "infinite"), (7, "torus")] {
+        let lit: Cells = cells.iter().map(|(x, y)| (x / zoom, y / zoom)).collect();
+        let expected = plain(&lit, ((199 + zoom) / zoom, (49 + zoom) / zoom), 1, 0);
+        assert_same(
+            &[lab.png(&format!("dust.rle --board 200x50 --edges {edges} --cell 1/{zoom}"))],
+            &[expected],
+            edges,
+        );
+    }
+}

@@ -1,0 +1,280 @@
+//! Pattern files as people really have them.
+
+use std::io::Write;
+
+use lifereel::{Seed, SeedOptions};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use crate::lab::{Lab, rng};
+use crate::model::*;
+
+const R_PENTOMINO: &str = ".OO/OO./.O.";
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// A quadtree of one 16 by 16 square.
+fn macrocell(cells: &Cells) -> String {
+    let leaf = |corner: Cell| spelled(&shifted(cells, corner), (8, 8), [".", "*"], "", "$") + "$\n";
+    format!(
+        "[M2] (golly 3.3)\n#R B3/S23\n{}4 1 2 3 4\n",
+        [(0, 0), (-8, 0), (0, -8), (-8, -8)].map(leaf).concat()
+    )
+}
+
+/// One pattern in every text format.
+pub fn spellings(cells: &Cells, board: Cell) -> Vec<String> {
+    let rows = |symbols, between, row_end| spelled(cells, board, symbols, between, row_end);
+    let run_length = rle(cells, board, "B3/S23");
+    let (header, body) = run_length.split_once('\n').unwrap();
+    let wrapped: Vec<_> = body.as_bytes().chunks(7).map(String::from_utf8_lossy).collect();
+    let mut texts = vec![
+        format!("#N Caf\u{e9}\n{header}\n{}", wrapped.join("\n")),
+        body.into(),
+        format!("!Name: it\n{}\n", rows([".", "O"], "", "\n")),
+        format!("#Life 1.05\n#N\n#P -3 -9\n{}\n", rows([".", "*"], "", "\n")),
+        format!(
+            "#Life 1.06\n{}",
+            cells.iter().map(|(x, y)| format!("{} {}\n", x - 70, y - 3)).collect::<String>()
+        ),
+        format!("B0 = [{}];\n", rows(["0", "1"], " ", "; ...\n  ")),
+        format!("[[{}]]\n", rows(["0", "1"], ", ", "],\n [")),
+        rows(["0.000e+00", "1.000e+00"], " ", "\n"),
+        rows(["0", "1"], "", "\n"),
+        format!("My board\n\n{}\n", rows(["0", "1"], ";", "\n")),
+        rows(["", "1"], ",", "\n"),
+        rows(["", "1"], "\t", "\n"),
+    ];
+    texts.extend((board.0.max(board.1) <= 16).then(|| macrocell(cells)));
+    texts
+}
+
+/// The same text as another program would have saved it.
+fn saved_differently(text: &str, way: usize) -> Vec<u8> {
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
+    };
+    match way % 9 {
+        0 => text.into(),
+        1 => text.replace('\n', "\r\n").into(),
+        2 => text.replace('\n', "\r").into(),
+        3 => format!("\u{feff}{text}").into(),
+        4 => utf16(u16::to_le_bytes),
+        5 => utf16(u16::to_be_bytes),
+        6 => gzip(text.as_bytes()),
+        7 => format!("\n\n{text}\n\n\n").into(),
+        _ => text.chars().map(|c| c as u8).collect(),
+    }
+}
+
+#[test]
+fn every_format_reads_back_however_it_is_saved() {
+    let (lab, rng) = (Lab::new(), &mut rng(4));
+    for case in 0..18 {
+        let board = (rng.random_range(3..if case < 9 { 17 } else { 150 }), rng.random_range(2..17));
+        let mut cells = soup(rng, board, [0.1, 0.5, 0.97][case % 3]);
+        cells.extend([(0, 0), (board.0 - 1, board.1 - 1)]);
+        for (format, text) in spellings(&cells, board).iter().enumerate() {
+            assert_eq!(
+                lab.seed(saved_differently(text, case + format)),
+                cells,
+                "way {}:\n{text}",
+                (case + format) % 9
+            );
+        }
+    }
+}
+
+#[test]
+fn damaged_and_arbitrary_bytes_never_panic() {
+    let (rng, options) =
+        (&mut rng(5), SeedOptions { max_memory: 1 << 24, ..SeedOptions::default() });
+    let samples = spellings(&drawn(R_PENTOMINO), (3, 3));
+    let pieces = [
+        "9999999999",
+        "$",
+        "\n",
+        "-",
+        "[",
+        "]",
+        ";",
+        "#P ",
+        ":T",
+        "*",
+        "é",
+        "\"",
+        "=",
+        "\0",
+        "0",
+        "o",
+        "\t",
+        "/",
+    ];
+    let (mut read, mut refused) = (0, 0);
+    for _ in 0..20_000 {
+        let mut bytes = samples.choose(rng).unwrap().clone().into_bytes();
+        for _ in 0..rng.random_range(1..4) {
+            let at = rng.random_range(0..=bytes.len());
+            match rng.random_range(0..4) {
+                0 => bytes.truncate(at),
+                1 => bytes.insert(at, rng.random()),
+                _ => drop(bytes.splice(at..at, pieces.choose(rng).unwrap().bytes())),
+            }
+        }
+        match Seed::read(&bytes[..], "mutant", &options) {
+            Ok(seed) => read += usize::from((seed.population() > 0) == seed.bounds().is_some()),
+            Err(error) => refused += usize::from(!error.to_string().is_empty()),
+        }
+    }
+    assert!(
+        read > 1000 && refused > 1000 && read + refused == 20_000,
+        "{read} read, {refused} refused"
+    );
+}
+
+#[test]
+fn odd_but_clear_files_are_read() {
+    let lab = Lab::new();
+    let files = [
+        "x=3,y=3\nb2o$2o$bo!",
+        "X = 1, Y = 1, Rule = Life\nb2o$2o$bo!",
+        "x = 4000000000, y = 4000000000\nb2o$2o$bo!",
+        " #N pasted\n\n x = 0, y = 0\n b2o$ 2o $bo!\nmore words 9o\nx = 1, y = 1\no!",
+        "Code: Select all\n\nx\u{a0}=\u{a0}3, y = 3, rule = B3/S23\nb2o$2o$bo!\n",
+        "x = 3, y = 3, rule = B3/S23 b2o$2o$bo!",
+        "#R -5 -5\n#P 5 5\n#Rake\nx = 3, y = 3\nbxy$2z$\n#C between\n.A!",
+        "x = 3, y = 3, rule = LifeHistory\nBAC$EA$DAB!",
+        "```\nx = 3, y = 3\nb2o$2o$bo!\n```\n",
+        "!ragged\n.**\n**\n.*\n",
+        "  .OO\n  OO\n  .O\n",
+        ". O O\nO O .\n. O .\n",
+        " OO\nOO \n O \n",
+        ".##\n##.\n.#.\n",
+        "#Life 1.05\n#P 1 0\n**\n\n#P 0 1\n**\n.*\n",
+        "#Life 1.05\n#P\n.**\n**\n.*\n",
+    ];
+    for file in files {
+        assert_eq!(lab.seed(file), drawn(R_PENTOMINO), "{file}");
+    }
+    assert_eq!(lab.seed("!blank rows count\nO\n\n..OO\n"), drawn("O//..OO"));
+    assert_eq!(lab.seed("###\n#.#\n###\n"), drawn("OOO/O.O/OOO"));
+    assert_eq!(lab.seed("x = 0, y = 0\nb!"), Cells::new());
+    lab.write("cut.rle", "x = 3, y = 3\nb2o$2o$bo");
+    assert!(
+        lab.say("cut.rle -q -n 0").contains("warning: cut.rle: the pattern does not end with '!'")
+    );
+}
+
+#[test]
+fn a_seed_comes_from_standard_input() {
+    let lab = Lab::new();
+    lab.write("seed", "3o!");
+    let output =
+        lab.command("-").stdin(std::fs::File::open(lab.path("seed")).unwrap()).output().unwrap();
+    assert!(crate::lab::stderr(&output).contains("wrote out/stdin.gif: 2 frames"));
+}
+
+#[test]
+fn rules_are_read_in_every_spelling_and_place() {
+    let lab = Lab::new();
+    let rule_of = |file: String| {
+        lab.write("seed", file);
+        lab.dry("seed -n 0")["rule"].clone()
+    };
+    for spelling in ["B36/S23", "b36s23", "23/36", "S23/B36", "s32b63", "HighLife", "B36 / S23"] {
+        assert_eq!(
+            rule_of(format!("x = 1, y = 1, rule = {spelling}\no!")),
+            "B36/S23",
+            "{spelling}"
+        );
+        assert_eq!(lab.dry(&format!("block --rule '{spelling}' -n 0"))["rule"], "B36/S23");
+    }
+    for (spelling, rule) in [
+        ("B2/S", "B2/S"),
+        ("/2", "B2/S"),
+        ("seeds", "B2/S"),
+        ("B234", "B234/S"),
+        ("Day & Night", "B3678/S34678"),
+    ] {
+        assert_eq!(rule_of(format!("x = 1, y = 1, rule = {spelling}\no!")), rule);
+    }
+    for file in [
+        "#r 23/36\nx = 1, y = 1\no!",
+        "#Life 1.05\n#R 23/36\n*",
+        "#Life 1.06\n#R 23/36\n0 0",
+        "!Rule: B36/S23\nO",
+        "[M2]\n#R B36/S23\n*$",
+    ] {
+        assert_eq!(rule_of(file.into()), "B36/S23", "{file}");
+    }
+}
+
+#[test]
+fn what_would_be_misread_is_refused_by_name() {
+    let lab = Lab::new();
+    #[rustfmt::skip]
+    let rules = [
+        ("B0/S", "B0"), ("B2-a/S12", "non-totalistic"), ("345/2/4", "multi-state"), ("B2/S34H", "hexagonal"), ("B2/S013V", "von Neumann"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"), ("W110", "Wolfram"), ("MadeUpRule", "MadeUpRule"), ("B39/S23", "malformed"),
+        ("B3/S23:T0,68", "infinite axis"), ("B3/S23:S5,6", "malformed"), ("B3/S23:Q4", "malformed"),
+    ];
+    for (rule, cause) in rules {
+        lab.refuses_seed(format!("#C comment\nx = 1, y = 1, rule = {rule}\no!"), cause);
+        lab.refuses("bad.txt", 1, "line 2: ");
+    }
+    let files = [
+        ("", "empty"),
+        ("#C nothing but this\n", "only comments"),
+        ("x = 3, y = 3\n", "cut short"),
+        ("<html><body>x = 1, y = 1\no!</body></html>", "web page"),
+        ("Not Found", "unrecognised format"),
+        ("PK\x03\x04", "zip"),
+        ("x = 6, y = 1, rule = B3/S23:T4,4\n6o!", "4x4 grid"),
+        ("x = 3, y = 1\nABC!", "line 2: state B"),
+        ("x = 3, y = 1, rule = WireWorld\nABC!", "WireWorld"),
+        ("x = 1, y = 1\nyX!", "state yX"),
+        ("x = 2, y = 1, rule = LifeHistory\nAF!", "state 6"),
+        ("x = 1, y = 1\n99999999999o!", "cell limit"),
+        ("x = 1, y = 1\n18446744073709551619o!", "run count"),
+        ("x = 3, y = 3\nbo$\n2q!", "line 3: unexpected 'q!'"),
+        ("!\n.O.\n.0.\n", "line 3: unexpected '0'"),
+        ("..O\n. O O.\n", "space"),
+        ("#Life 1.06\n0 0\n1\n", "line 3"),
+        ("[M2]\n1 0 1 2 0\n", "multi-state"),
+        ("[M2]\n*$\n4 1 2 0 0\n", "line 3"),
+        ("[M2]\n*$\n4 1 0 0 0\n.*$\n", "cut short"),
+    ];
+    files.into_iter().for_each(|(file, cause)| lab.refuses_seed(file, cause));
+    lab.refuses_seed(&gzip(b"x = 3, y = 3\nb2o$2o$bo!")[..20], "gzip");
+    assert_eq!(lab.list("."), ["bad.txt"]);
+}
+
+#[test]
+fn pictures_are_seeds() {
+    let lab = Lab::new();
+    let cells = drawn("OO..O/.O.../..OOO");
+    let picture = plain(&cells, (5, 3), 1, 0);
+    for extension in ["png", "gif", "bmp", "ppm"] {
+        image::DynamicImage::from(picture.clone())
+            .into_rgb8()
+            .save(lab.path(format!("p.{extension}")))
+            .unwrap();
+        assert_eq!(lab.seed(lab.read(&format!("p.{extension}"))), cells, "{extension}");
+    }
+    assert_eq!(lab.seed("P1\n5 3\n11001\n01000\n00111\n"), cells);
+    image::DynamicImage::from(plain(&cells, (5, 3), 16, 0))
+        .into_rgb8()
+        .save(lab.path("logo.jpg"))
+        .unwrap();
+    assert_eq!(lab.cells("logo.jpg --board 5x9 -n 0").1[0], cells);
+
+    let clear_or_white = |cell| if cells.contains(&cell) { WHITE } else { [255, 255, 255, 0] };
+    paint((5, 3), 1, 0, GRAY, clear_or_white).save(lab.path("white.png")).unwrap();
+    assert_eq!(lab.cells("white.png --invert -n 0").1[0], cells);
+    assert!(lab.say("white.png -n 0").contains("try --invert"));
+    lab.refuses_seed(&lab.read("p.png")[..50], "damaged or cut short");
+}
