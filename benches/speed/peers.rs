@@ -1,0 +1,168 @@
+//! Side by side with ffmpeg, gifsicle and bgolly.
+
+use std::fs::{self, File};
+use std::io::BufReader;
+
+use image::AnimationDecoder;
+
+use crate::inputs::{Soup, write_palette};
+use crate::stopwatch::{bytes, heading, millis, peak_megabytes, run};
+
+const PATTERNS: &str = "/usr/share/golly/Patterns";
+const FFMPEG: &str = "ffmpeg -v error -y";
+
+fn compare(job: &str, peer: &str, ours: &str, target: &str) {
+    let (peer, ours) = (millis(peer), millis(ours));
+    println!("| {job} | {peer:.0} | {ours:.1} | {:.2} | {target} |", peer / ours);
+}
+
+fn tenth_frame(path: &str) -> image::RgbaImage {
+    let decoder =
+        image::codecs::gif::GifDecoder::new(BufReader::new(File::open(path).expect("a GIF")))
+            .expect("a GIF");
+    decoder.into_frames().nth(9).expect("ten frames").expect("a frame").into_buffer()
+}
+
+/// Writes a soup, and returns ffmpeg's source for it, ffmpeg's filters to draw it, and our job for the same pixels.
+fn prepare(columns: usize, rows: usize, cell: usize, grid: usize) -> (String, String, String) {
+    let soup = Soup::new(columns, rows, 0.35);
+    soup.write_rows("board.txt", [" ", "O"]);
+    soup.write_rle("board.rle", Some('P'));
+    let (width, height) = (columns * cell, rows * cell);
+    let lines = if grid > 0 {
+        format!(",drawgrid=w={cell}:h={cell}:t={grid}:c=0x999999")
+    } else {
+        String::new()
+    };
+    (
+        format!(
+            "{FFMPEG} -f lavfi -i life=f=board.txt:stitch=0:r=10:life_color=black:death_color=white"
+        ),
+        format!("scale={width}:{height}:flags=neighbor{lines}"),
+        format!("lifereel board.rle -n 199 --stop never --size {width}x{height} --grid {grid}"),
+    )
+}
+
+pub fn beside_ffmpeg() {
+    heading("200 frames | ffmpeg, ms | lifereel, ms | Times faster | Target");
+    write_palette("palette.png");
+    for (columns, rows, cell, grid, target) in [
+        (240, 135, 8, 1, "40"),
+        (192, 108, 10, 1, "40"),
+        (50, 50, 14, 1, "40"),
+        (500, 500, 2, 0, "10"),
+    ] {
+        let (life, draw, ours) = prepare(columns, rows, cell, grid);
+        let peer = match grid {
+            0 => format!("{life},format=gray,{draw} -pix_fmt gray"),
+            _ => format!(
+                "{life},{draw} -i palette.png -lavfi paletteuse=dither=none:diff_mode=rectangle"
+            ),
+        };
+        let job = format!("GIF, {columns}x{rows} at {cell} pixels");
+        compare(
+            &job,
+            &format!("{peer} -frames:v 200 peer.gif"),
+            &format!("{ours} -o ours.gif"),
+            target,
+        );
+        assert!(tenth_frame("peer.gif") == tenth_frame("ours.gif"), "{job}: the pixels differ");
+    }
+
+    let (life, draw, ours) = prepare(240, 135, 8, 1);
+    fs::create_dir_all("peer").expect("a writable folder");
+    let peer = format!(
+        "{life},format=gray,{draw} -pix_fmt gray -pred up -compression_level 1 -frames:v 200 peer/%04d.png"
+    );
+    compare("PNG sequence, 1080p", &peer, &format!("{ours} -o ours/"), "15");
+    let peer = format!("{life},{draw} -pix_fmt yuv420p -frames:v 200 -f yuv4mpegpipe -");
+    compare("y4m into a pipe, 1080p", &peer, &format!("{ours} -o - --format y4m"), "6");
+
+    // The command that a sequence's report shows ends with the settings that our own MP4s use.
+    let report = run(&format!("{ours} -o ours/"));
+    let settings =
+        &report[report.find("-c:v").expect("a codec")..report.rfind("./").expect("a file")];
+    run(&format!("{ours} -o ready.y4m"));
+    compare(
+        "MP4, beside encoding a ready file",
+        &format!("{FFMPEG} -i ready.y4m {settings} peer.mp4"),
+        &format!("{ours} -o ours.mp4"),
+        "0.87",
+    );
+    fs::remove_file("ready.y4m").expect("a writable folder");
+
+    run(&format!("{ours} -o ours.gif"));
+    run(&format!("{ours} -o ours.apng"));
+    println!();
+    heading("Bytes at 1080p | Ours | Other | Share | Target");
+    for (job, ours, other) in [
+        ("PNG sequence, beside ffmpeg's", "ours", "peer"),
+        ("APNG, beside our GIF", "ours.apng", "ours.gif"),
+    ] {
+        println!(
+            "| {job} | {} | {} | {:.2} | 0.5 |",
+            bytes(ours),
+            bytes(other),
+            bytes(ours) as f64 / bytes(other) as f64
+        );
+    }
+}
+
+pub fn beside_gifsicle() {
+    heading("GIF | gifsicle -O3, bytes | lifereel, bytes | Share | Times faster");
+    let soups = [1, 2, 3, 4, 8, 14, 30].map(|cell| {
+        Soup::new(700 / cell, 700 / cell, 0.35).write_rle(&format!("soup{cell}.rle"), Some('P'));
+        (
+            format!("700-pixel soup, {cell}-pixel cells, 100 frames"),
+            format!("soup{cell}.rle -n 99 --cell {cell}"),
+        )
+    });
+    let builtins =
+        ["glider-gun", "copperhead", "r-pentomino", "glider-gun --cell 2", "pulsar --cell 1"]
+            .map(|job| (format!("`{job}`"), job.into()));
+    for (name, job) in soups.into_iter().chain(builtins) {
+        run(&format!("lifereel {job} --full-frames -o full.gif"));
+        let ratio = millis("gifsicle -O3 full.gif -o peer.gif")
+            / millis(&format!("lifereel {job} -o ours.gif"));
+        let (peer, ours) = (bytes("peer.gif"), bytes("ours.gif"));
+        println!("| {name} | {peer} | {ours} | {:.3} | {ratio:.0} |", ours as f64 / peer as f64);
+    }
+}
+
+pub fn beside_bgolly() {
+    heading(
+        "Pattern and generation | bgolly, ms | lifereel, ms | Times faster | Target | bgolly, MB | lifereel, MB",
+    );
+    Soup::new(1536, 1536, 0.5).write_rle("torus-1536.rle", Some('T'));
+    Soup::new(1024, 1024, 0.5).write_rle("soup-1024.rle", None);
+    Soup::new(2560, 2560, 0.5).write_rle("soup-5MB.rle", None);
+    Soup::new(8100, 8100, 0.5).write_rle("soup-50MB.rle", None);
+    let (quick, hash, far) = ("QuickLife", "HashLife", 1 << 20);
+    let cases = [
+        ("torus-1536.rle", 600, quick, "20"),
+        ("soup-1024.rle", 5000, quick, "2"),
+        ("soup-5MB.rle", 0, quick, ""),
+        ("soup-50MB.rle", 0, quick, "2"),
+        ("Life/Methuselahs/lidka-predecessor.rle", 30_000, quick, "2"),
+        ("HashLife/metapixel-galaxy.mc.gz", far, hash, "2"),
+        ("Life/Miscellaneous/twinprimes.rle", far, hash, "2"),
+        ("HashLife/metapixel-p216-gun.mc.gz", far, hash, ""),
+        ("HashLife/hexadecimal.mc.gz", far, hash, ""),
+        ("HashLife/metacatacryst.mc", far, hash, ""),
+        ("HashLife/broken-lines.mc", far, hash, ""),
+        ("HashLife/jagged2.mc", far, hash, ""),
+    ];
+    for (file, generation, algorithm, target) in cases {
+        let path = if file.contains('/') { format!("{PATTERNS}/{file}") } else { file.into() };
+        let peer =
+            format!("bgolly -a {algorithm} -q -q -m {generation} -i {} {path}", generation.max(1));
+        let ours = format!("lifereel {path} --from {generation} -n 0 --stop never --dry-run");
+        let (peer_time, our_time, name) =
+            (millis(&peer), millis(&ours), file.rsplit('/').next().unwrap_or(file));
+        let (peer_peak, our_peak, ratio) =
+            (peak_megabytes(&peer), peak_megabytes(&ours), peer_time / our_time);
+        println!(
+            "| {name}, {generation} | {peer_time:.0} | {our_time:.1} | {ratio:.2} | {target} | {peer_peak:.0} | {our_peak:.0} |"
+        );
+    }
+}

@@ -1,0 +1,69 @@
+//! Wall time and peak memory of whole processes, and Markdown tables to show them in.
+
+use std::io::Read;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+/// A job is repeated until it has had this long, at least three and at most `MOST_RUNS` times.
+const SECONDS_PER_JOB: f64 = 0.5;
+const MOST_RUNS: usize = 25;
+
+/// `lifereel` stands for this build.
+fn words(line: &str) -> Vec<String> {
+    let own = |word: String| {
+        if word == "lifereel" { env!("CARGO_BIN_EXE_lifereel").into() } else { word }
+    };
+    shlex::split(line).expect("balanced quotes").into_iter().map(own).collect()
+}
+
+/// Runs a command, reads its standard output away, and returns its standard error.
+pub fn run(line: &str) -> String {
+    let words = words(line);
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child =
+        command.spawn().unwrap_or_else(|cause| panic!("{}: {cause}; see docs/speed.md", words[0]));
+    let (mut pipe, mut buffer) = (child.stdout.take().expect("a pipe"), vec![0; 1 << 17]);
+    while pipe.read(&mut buffer).expect("a readable pipe") > 0 {}
+    let output = child.wait_with_output().expect("an exit status");
+    let said = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(output.status.success(), "{line}: {said}");
+    said
+}
+
+/// The median time of `job`, in milliseconds.
+pub fn median(mut job: impl FnMut()) -> f64 {
+    let mut times = Vec::new();
+    while times.len() < 3 || times.len() < MOST_RUNS && times.iter().sum::<f64>() < SECONDS_PER_JOB
+    {
+        let start = Instant::now();
+        job();
+        times.push(start.elapsed().as_secs_f64());
+    }
+    times.sort_by(f64::total_cmp);
+    1000.0 * times[times.len() / 2]
+}
+
+pub fn millis(line: &str) -> f64 {
+    median(|| drop(run(line)))
+}
+
+/// Peak resident memory in megabytes, as GNU time reports it.
+pub fn peak_megabytes(line: &str) -> f64 {
+    let kibibytes =
+        run(&format!("time -f %M {line}")).lines().last().and_then(|line| line.parse::<f64>().ok());
+    kibibytes.expect("GNU time's figure") * 1024.0 / 1e6
+}
+
+/// The size of a file, or of the files in a folder.
+pub fn bytes(path: &str) -> u64 {
+    let size = |path: &std::path::Path| path.metadata().expect("an output").len();
+    match std::fs::read_dir(path) {
+        Ok(entries) => entries.flatten().map(|entry| size(&entry.path())).sum(),
+        Err(_) => size(path.as_ref()),
+    }
+}
+
+pub fn heading(columns: &str) {
+    println!("| {columns} |\n|{}", " --- |".repeat(columns.split('|').count()));
+}
