@@ -46,3 +46,7 @@ pub use output::{Format, Output};
 pub use pipeline::{Options, Report, render, render_frames, render_to};
 pub use render::{Color, ColorBy, Picture, Scale, Theme};
 pub use seed::{Builtin, Seed, SeedOptions, builtins};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
