@@ -15,6 +15,9 @@ struct Stripe {
     repeat: usize,
 }
 
+#[derive(Clone, Copy)]
+pub struct StoredRow(usize);
+
 /// One palette index a pixel. Rows are appended from the top.
 #[derive(Clone, Default)]
 pub struct Frame {
@@ -51,6 +54,19 @@ impl Frame {
         &mut self.pixels[start..][..self.width + SLACK]
     }
 
+    /// The row that was added last, to show again further down.
+    pub fn latest_row(&self) -> StoredRow {
+        StoredRow(self.used - self.width.next_multiple_of(SLACK))
+    }
+
+    /// Appends a row that the frame already holds.
+    pub fn repeat_row(&mut self, StoredRow(start): StoredRow, repeat: usize) {
+        match self.stripes.last_mut() {
+            Some(above) if above.start == start => above.repeat += repeat,
+            _ => self.stripes.push(Stripe { start, repeat }),
+        }
+    }
+
     /// Appends a copy of `row`, or only counts it if it equals the row above.
     pub fn push_row(&mut self, row: &[u8], repeat: usize) {
         let width = self.width;
@@ -73,8 +89,8 @@ impl Frame {
     pub fn stripes_in(&self, rows: Range<usize>) -> impl Iterator<Item = (&[u8], usize)> {
         let mut bottom = 0;
         self.stripes().filter_map(move |(row, repeat)| {
-            let top = std::mem::replace(&mut bottom, 0);
-            bottom = top + repeat;
+            let top = bottom;
+            bottom += repeat;
             let repeat = bottom.min(rows.end).saturating_sub(top.max(rows.start));
             (repeat > 0).then_some((row, repeat))
         })

@@ -48,6 +48,8 @@ impl Monitor {
 
 impl Observer for Monitor {
     fn begin(&self, stage: Stage, generations: Range<u64>) {
+        // Evolving is always quick to cancel, and a run that ends in good order takes its bar off the screen.
+        self.may_exit.store(stage == Stage::Drawing, Relaxed);
         self.first_generation.store(generations.start, Relaxed);
         self.bar.set_length(generations.end - generations.start);
         self.bar.set_message(format!("{stage:?}"));
@@ -67,8 +69,8 @@ impl Observer for Monitor {
         self.bar.suspend(|| super::say(format!("warning: {message}\n").as_bytes()));
     }
 
-    fn staging(&self) {
-        self.may_exit.store(false, Relaxed);
+    fn staging(&self, has_temporary_files: bool) {
+        self.may_exit.store(!has_temporary_files, Relaxed);
     }
 
     fn cancelled(&self) -> bool {

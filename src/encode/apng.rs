@@ -71,7 +71,7 @@ impl Encoder for Apng {
 
     fn worker(&self) -> Worker<'_> {
         let mut deflater = Deflater::new(&self.0);
-        Box::new(move |index, before, frame| self.encode(&mut deflater, index, before, frame))
+        Box::new(move |index, before, frame, _| self.encode(&mut deflater, index, before, frame))
     }
 
     fn trailer(&self) -> Result<Vec<u8>> {

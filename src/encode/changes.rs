@@ -19,40 +19,48 @@ impl Region {
     }
 }
 
-/// The rows of two frames side by side, with how often each pair repeats.
-pub fn paired<'f>(
-    before: &'f Frame,
-    after: &'f Frame,
+/// Calls `examine` on the rows of two frames side by side, and `take` with its result and how often
+/// that pair repeats. Grid lines and empty rows take turns, so the results for the last two pairs are reused.
+#[inline(always)]
+pub fn compare_rows<'f, T: Clone>(
+    [before, after]: [&'f Frame; 2],
     rows: Range<usize>,
-) -> impl Iterator<Item = (&'f [u8], &'f [u8], usize)> {
-    let (mut olds, mut news) = (before.stripes_in(rows.clone()), after.stripes_in(rows));
-    let (mut old, mut new) = ((&[][..], 0), (&[][..], 0));
-    std::iter::from_fn(move || {
-        if old.1 == 0 {
-            old = olds.next()?;
+    mut examine: impl FnMut(&'f [u8], &'f [u8]) -> T,
+    mut take: impl FnMut(T, usize),
+) {
+    let (mut olds, mut old_left) = (before.stripes_in(rows.clone()), 0);
+    let (mut old, mut recent) = (&[][..], [None, None]);
+    for (new, mut new_left) in after.stripes_in(rows) {
+        while new_left > 0 {
+            if old_left == 0 {
+                (old, old_left) = olds.next().unwrap_or((old, new_left));
+            }
+            let (pair, repeat) = ((old.as_ptr(), new.as_ptr()), old_left.min(new_left));
+            recent.swap(0, 1);
+            let result = match &recent[0] {
+                Some((known, result)) if *known == pair => T::clone(result),
+                _ => recent[0].insert((pair, examine(old, new))).1.clone(),
+            };
+            take(result, repeat);
+            (old_left, new_left) = (old_left - repeat, new_left - repeat);
         }
-        if new.1 == 0 {
-            new = news.next()?;
-        }
-        let repeat = old.1.min(new.1);
-        (old.1, new.1) = (old.1 - repeat, new.1 - repeat);
-        Some((old.0, new.0, repeat))
-    })
+    }
 }
 
 /// The box of the pixels that differ. Formats have no empty frame, so with no difference it is one pixel.
 pub fn changed_region(before: &Frame, after: &Frame) -> Region {
     let (width, level) = (after.width(), Level::new());
     let (mut region, mut y) = (None::<Region>, 0);
-    for (old, new, repeat) in paired(before, after, 0..after.height()) {
-        if let Some(columns) = dispatch!(level, simd => changed_columns(simd, old, new, width)) {
+    let examine = |old, new| dispatch!(level, simd => changed_columns(simd, old, new, width));
+    compare_rows([before, after], 0..after.height(), examine, |changed, repeat| {
+        if let Some(columns) = changed {
             let region = region.get_or_insert(Region { columns: columns.clone(), rows: y..y });
             region.columns =
                 region.columns.start.min(columns.start)..region.columns.end.max(columns.end);
             region.rows.end = y + repeat;
         }
         y += repeat;
-    }
+    });
     region.unwrap_or(Region { columns: 0..1, rows: 0..1 })
 }
 

@@ -123,7 +123,7 @@ impl Encoder for Gif {
 
     fn worker(&self) -> Worker<'_> {
         let mut coder = Coder::new(self.colors.len() / 3);
-        Box::new(move |index, before, frame| self.encode(&mut coder, index, before, frame))
+        Box::new(move |index, before, frame, _| self.encode(&mut coder, index, before, frame))
     }
 
     fn trailer(&self) -> Result<Vec<u8>> {

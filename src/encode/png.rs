@@ -25,8 +25,7 @@ pub struct Png(pub Film);
 impl Encoder for Png {
     fn worker(&self) -> Worker<'_> {
         let mut deflater = Deflater::new(&self.0);
-        Box::new(move |_, _, frame| {
-            let mut bytes = Vec::new();
+        Box::new(move |_, _, frame, mut bytes| {
             let mut writer =
                 start(&self.0, &mut bytes).and_then(png::Encoder::write_header).map_err(failed)?;
             writer

@@ -7,8 +7,8 @@ pub struct RawRgb(pub Film);
 impl Encoder for RawRgb {
     fn worker(&self) -> Worker<'_> {
         let Film { width, height, ref palette, .. } = self.0;
-        Box::new(move |_, _, frame| {
-            let mut bytes = Vec::with_capacity(3 * width * height);
+        Box::new(move |_, _, frame, mut bytes| {
+            bytes.reserve(3 * width * height);
             for (row, repeat) in frame.stripes() {
                 let start = bytes.len();
                 bytes.resize(start + 3 * width, 0);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
-use super::changes::{Region, differences, paired};
+use super::changes::{Region, compare_rows, differences};
 use crate::frame::{Frame, SLACK};
 
 #[derive(Clone, Copy, Default)]
@@ -47,13 +47,17 @@ impl Runs {
         self.rows.iter().map(|(runs, repeat)| (&self.runs[runs.clone()], *repeat))
     }
 
-    pub fn read(&mut self, Patch { before, frame, region, clear }: Patch, unchanged: Unchanged) {
-        let before = before.unwrap_or(frame);
+    pub fn read<'f>(
+        &mut self,
+        Patch { before, frame, region, clear }: Patch<'f>,
+        unchanged: Unchanged,
+    ) {
+        let frames = [before.unwrap_or(frame), frame];
         let (left, width, level) = (region.columns.start, region.columns.len(), Level::new());
         self.rows.clear();
         self.row.resize(width + 2 * SLACK, 0);
-        let mut used = 0;
-        for (old, new, repeat) in paired(before, frame, region.rows.clone()) {
+        let (mut used, mut pixels) = (0, Vec::new());
+        let find_runs = |old: &'f [u8], new: &'f [u8]| {
             let (old, mut row) = (&old[left..], &new[left..]);
             if self.runs.len() < used + width {
                 self.runs.resize(used + width, Run::default());
@@ -63,19 +67,22 @@ impl Runs {
                 dispatch!(level, simd => clear_unchanged(simd, old, row, cleared, clear));
                 row = &self.row;
             }
-            let count = dispatch!(level, simd => split(simd, row, width, &mut self.runs[used..]));
-            self.rows.push((used..used + count, repeat));
-            used += count;
-        }
-        if unchanged == Unchanged::ClearUnlessPlain {
+            let start = used;
+            used += dispatch!(level, simd => split(simd, row, width, &mut self.runs[start..]));
+            (start..used, &new[left..])
+        };
+        compare_rows(frames, region.rows.clone(), find_runs, |(runs, row), repeat| {
+            self.rows.push((runs, repeat));
+            pixels.extend((unchanged == Unchanged::ClearUnlessPlain).then_some(row));
+        });
+        if !pixels.is_empty() {
             self.runs.truncate(used);
-            let pixels = paired(before, frame, region.rows.clone()).map(|(_, new, _)| &new[left..]);
             self.restore_gaps(pixels, clear);
         }
     }
 
     /// Gives plain gaps their own color back. A gap may span rows, so repeated rows are spelled out.
-    fn restore_gaps<'f>(&mut self, pixels: impl Iterator<Item = &'f [u8]>, clear: u8) {
+    fn restore_gaps(&mut self, pixels: Vec<&[u8]>, clear: u8) {
         let mut own_colors = Vec::new();
         // Where the open gap starts in `runs`, and its color for as long as it is plain.
         let (mut gap_start, mut gap_color) = (self.runs.len(), None);
@@ -168,10 +175,11 @@ impl Census {
     pub fn of(before: &Frame, frame: &Frame, region: &Region) -> Self {
         let (left, level) = (region.columns.start, Level::new());
         let mut totals = [1; 3];
-        for (old, new, repeat) in paired(before, frame, region.rows.clone()) {
-            let counts = dispatch!(level, simd => count_run_ends(simd, &old[left..], &new[left..], region.columns.len()));
+        let width = region.columns.len();
+        let count = |old: &[u8], new: &[u8]| dispatch!(level, simd => count_run_ends(simd, &old[left..], &new[left..], width));
+        compare_rows([before, frame], region.rows.clone(), count, |counts, repeat| {
             totals = std::array::from_fn(|kind| totals[kind] + counts[kind] as usize * repeat);
-        }
+        });
         let [clear, opaque, needless] = totals.map(|total| total as f32);
         let pixels = (region.columns.len() * region.rows.len()) as f32;
         Self {

@@ -37,9 +37,14 @@ impl Y4m {
         Self { film, tables }
     }
 
-    fn encode(&self, frame: &Frame, [upper, lower]: &mut [Vec<u8>; 2]) -> Vec<u8> {
+    fn encode(
+        &self,
+        frame: &Frame,
+        [upper, lower]: &mut [Vec<u8>; 2],
+        mut bytes: Vec<u8>,
+    ) -> Vec<u8> {
         let (width, level) = (self.film.width, Level::new());
-        let mut bytes = Vec::with_capacity(width * self.film.height * 3 / 2 + 6);
+        bytes.reserve(width * self.film.height * 3 / 2 + 6);
         bytes.extend(b"FRAME\n");
         for (row, repeat) in frame.stripes() {
             dispatch!(level, simd => look_up(simd, &self.tables[0], row, upper));
@@ -101,7 +106,7 @@ impl Encoder for Y4m {
 
     fn worker(&self) -> Worker<'_> {
         let mut rows = [(); 2].map(|()| vec![0; self.film.width.next_multiple_of(SLACK)]);
-        Box::new(move |_, _, frame| Ok(self.encode(frame, &mut rows)))
+        Box::new(move |_, _, frame, bytes| Ok(self.encode(frame, &mut rows, bytes)))
     }
 
     fn is_raw(&self) -> bool {

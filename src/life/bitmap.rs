@@ -55,10 +55,6 @@ impl Bitmap {
         self.width
     }
 
-    pub fn height(&self) -> usize {
-        self.height
-    }
-
     pub fn row(&self, y: usize) -> &[u64] {
         &self.words[y * self.stride..][..self.stride]
     }
@@ -68,8 +64,12 @@ impl Bitmap {
         bits_at(self.row(y as usize), x)
     }
 
-    pub fn get(&self, x: i64, y: i64) -> bool {
-        self.word_at(x, y) & 1 == 1
+    pub fn fill(&mut self, area: Rect) {
+        words_of(area).for_each(|(x, y, bits)| self.set_word(x, y, bits));
+    }
+
+    pub fn is_filled(&self, area: Rect) -> bool {
+        words_of(area).all(|(x, y, bits)| self.word_at(x, y) & bits == bits)
     }
 
     /// Sets up to 64 cells from (x, y) rightwards, clipped at the left and right.
@@ -77,6 +77,14 @@ impl Bitmap {
         let row = &mut self.words[y as usize * self.stride..][..self.stride];
         set_bits_at(row, x, bits & low_bits(self.width as i64 - x));
     }
+}
+
+/// An area as masks of up to 64 cells, each after the position of its bit 0.
+fn words_of(area: Rect) -> impl Iterator<Item = (i64, i64, u64)> {
+    let row = move |y| {
+        (area.x..area.right()).step_by(64).map(move |x| (x, y, low_bits(area.right() - x)))
+    };
+    (area.y..area.bottom()).flat_map(row)
 }
 
 /// A rectangle of the world, seen with `zoom` by `zoom` cells to a bit.
@@ -90,6 +98,13 @@ impl Window {
     pub fn blank(self) -> Bitmap {
         let bits = |cells: i64| (cells as u64).div_ceil(self.zoom as u64) as usize;
         Bitmap::new(bits(self.cells.width), bits(self.cells.height))
+    }
+
+    /// The bits that show `cells`, which lie in the window.
+    pub fn bits_of(self, cells: Rect) -> Rect {
+        let cells = cells.shifted(-self.cells.x, -self.cells.y);
+        let span = |start: i64, end: i64| start / self.zoom..(end - 1) / self.zoom + 1;
+        Rect::spanning(span(cells.x, cells.right()), span(cells.y, cells.bottom()))
     }
 
     /// Lights the bits that hold a live cell of `word(y)`: 64 cells from column `x`, for each of `rows`.

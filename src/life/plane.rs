@@ -16,9 +16,11 @@ use super::world::Context;
 use crate::error::{Error, Result};
 
 /// HashLife may waste one part in this many of what tiles would spend.
-const TRIAL_SHARE: u64 = 24;
+const TRIAL_SHARE: u64 = 8;
 /// A trial with less credit than this would tell nothing.
-const MIN_TRIAL_WORK: u64 = 50_000;
+const MIN_TRIAL_WORK: u64 = 40_000;
+/// A second or two of tiles.
+const NEAR_FUTURE_WORK: u64 = 100_000_000;
 /// What it costs to move one block from one engine to the other.
 const MOVE_WORK: u64 = 16;
 /// Shorter advances than this leave HashLife nothing to skip.
@@ -43,7 +45,7 @@ pub struct Plane {
     tile_work: u64,
     /// How much more than that HashLife has spent.
     debt: u64,
-    /// The share of occupied blocks that tiles last had to compute.
+    /// How many tiles had to be computed for each occupied block, when the world left them.
     activity: f64,
     /// The next leap is at most 2^this generations.
     leap_power: u32,
@@ -109,6 +111,9 @@ impl Plane {
 
     /// What HashLife may still waste, if tiles would spend `work_ahead` on the rest of this advance.
     fn credit(&self, work_ahead: u64) -> u64 {
+        // Only so much of a distant goal counts, or it would excuse any waste on a world that never calms down.
+        let work_ahead =
+            work_ahead.min(self.tile_work.saturating_mul(TRIAL_SHARE / 2).max(NEAR_FUTURE_WORK));
         (self.tile_work.saturating_add(work_ahead) / TRIAL_SHARE).saturating_sub(self.debt)
     }
 
@@ -131,16 +136,18 @@ impl Plane {
         }
         let (count, per_generation) = (tiles.tile_count(), work.div_ceil(done));
         self.tile_work = self.tile_work.saturating_add(work);
-        self.activity = per_generation as f64 / count.max(1) as f64;
         // Asking for as much credit as has been lost makes trials ever rarer.
         let stake = MIN_TRIAL_WORK.max(self.debt).saturating_add(2 * MOVE_WORK * count);
         let left = wanted - done;
         if count * Tiles::BYTES_PER_TILE > context.resources.max_memory / 2 {
             self.compress(context)?;
         } else if left >= MIN_TRIAL_GENERATIONS
+            && fits_in_tiles(count, context)
             && self.credit(per_generation.saturating_mul(left)) > stake
         {
             self.debt += MOVE_WORK * count;
+            self.activity =
+                per_generation as f64 / self.read(|cells| cells.block_count()).max(1) as f64;
             self.move_to_tree();
         }
         Ok(done)
@@ -194,7 +201,11 @@ impl Plane {
             }
             Err(Halt::Cancelled) => return Err(Error::interrupted()),
             Err(Halt::OutOfWork) => {
-                self.engine = Engine::Tiles(Rc::new(self.read(|cells| Tiles::new(cells))))
+                // What the trial learned helps the next one, unless tiles need the room.
+                if self.forest.bytes() > context.resources.max_memory / 16 {
+                    self.forest.collect_garbage();
+                }
+                self.engine = Engine::Tiles(Rc::new(self.read(|cells| Tiles::new(cells))));
             }
             Err(Halt::OutOfMemory) => {
                 self.forest.collect_garbage();
@@ -211,9 +222,9 @@ impl Plane {
     }
 }
 
-/// Leaves room to grow, and for the snapshots that a search keeps.
+/// Leaves a third to grow by before the world has to be compressed.
 fn fits_in_tiles(blocks: u64, context: &Context) -> bool {
-    blocks.saturating_mul(Tiles::BYTES_PER_TILE) <= context.resources.max_memory / 4
+    blocks.saturating_mul(Tiles::BYTES_PER_TILE) <= context.resources.max_memory / 8 * 3
 }
 
 fn out_of_memory(context: &Context) -> Error {

@@ -141,10 +141,17 @@ fn a_leap_that_was_given_up_can_be_taken_again() {
 
 #[test]
 fn every_engine_lights_a_pixel_if_any_of_its_cells_is_alive() {
-    for case in 0..200 {
+    for case in 0..600 {
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(case);
         let mut points = soup(rng);
         points.extend((0..40).map(|_| (rng.random_range(-700..700), rng.random_range(-500..500))));
+        // A lattice that leaves no square of 64 cells empty, which a tree can paint without opening.
+        points.extend((0..(case as i64 % 3) * 120).map(|n| {
+            (
+                n % 16 * 64 - 512 + rng.random_range(0..64),
+                n / 16 * 64 - 448 + rng.random_range(0..64),
+            )
+        }));
         let cells: Cells = points.iter().copied().collect();
         let area = Rect::new(
             rng.random_range(-800..0),
@@ -152,13 +159,16 @@ fn every_engine_lights_a_pixel_if_any_of_its_cells_is_alive() {
             rng.random_range(1..1400),
             rng.random_range(1..1000),
         );
-        let window = Window { cells: area, zoom: [1, 2, 3, 7, 31, 64, 65, 200][case as usize % 8] };
+        let window = Window {
+            cells: area,
+            zoom: [1, 2, 3, 7, 31, 64, 65, 128, 150, 200][case as usize % 10],
+        };
         let mut expected = window.blank();
         for &(x, y) in points.iter().filter(|&&(x, y)| area.contains(Rect::new(x, y, 1, 1))) {
             expected.set_word((x - area.x) / window.zoom, (y - area.y) / window.zoom, 1);
         }
         let board =
-            Board::new(&cells, Rect::new(-700, -500, 1400, 1000), Edges::Torus.topology().unwrap());
+            Board::new(&cells, Rect::new(-700, -500, 1400, 1100), Edges::Torus.topology().unwrap());
         assert_eq!(board.paint(window), expected, "board, case {case}");
         assert_eq!(Tiles::new(&cells).paint(window), expected, "tiles, case {case}");
         assert_eq!(

@@ -102,7 +102,7 @@ impl Replacement {
             .take(MAX_LINKS)
             .last()
             .unwrap_or_default();
-        observer.staging();
+        observer.staging(true);
         let folders = NewFolders::create(folder_of(&destination))?;
         let create = |path: &Path| File::create_new(path);
         let (file, temporary) = tempfile::Builder::new()

@@ -24,8 +24,9 @@ use crate::observer::Observer;
 pub trait Sink {
     fn write(&mut self, bytes: &[u8]) -> Result<()>;
 
-    fn write_frame(&mut self, bytes: Vec<u8>) -> Result<()> {
-        self.write(&bytes)
+    /// May take the bytes away.
+    fn write_frame(&mut self, bytes: &mut Vec<u8>) -> Result<()> {
+        self.write(bytes)
     }
 
     /// Puts the output in its place. Returns its size if that is not what was written to the sink.

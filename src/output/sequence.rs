@@ -76,7 +76,7 @@ impl<'a> Sequence<'a> {
         observer: &'a dyn Observer,
     ) -> Result<Self> {
         let failed = |cause| Error::writing(&numbering.folder, cause);
-        observer.staging();
+        observer.staging(true);
         let folders = NewFolders::create(&numbering.folder).map_err(failed)?;
         let staging =
             TempDir::with_prefix_in(TEMPORARY_PREFIX, &numbering.folder).map_err(failed)?;

@@ -8,8 +8,10 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use crossbeam_channel::{SendTimeoutError, Sender};
+use tempfile::NamedTempFile;
 
 use super::file::{self, Replacement};
+use super::folders::{TEMPORARY_PREFIX, folder_of};
 use super::{Format, Sink};
 use crate::error::{Error, Result};
 use crate::observer::{Observer, check_cancelled};
@@ -61,12 +63,28 @@ pub fn check_ffmpeg() -> Result<()> {
     which::which("ffmpeg").map(drop).map_err(missing)
 }
 
+/// The file that ffmpeg writes.
+enum Staged {
+    ForFile(Replacement),
+    /// ffmpeg has to seek, so a video for a device or a pipe is finished elsewhere first.
+    ForStream(NamedTempFile),
+}
+
+impl Staged {
+    fn path(&self) -> &Path {
+        match self {
+            Self::ForFile(replacement) => &replacement.temporary,
+            Self::ForStream(file) => file.path(),
+        }
+    }
+}
+
 pub struct Video<'a> {
     child: Child,
     /// To a thread that writes to ffmpeg, so that this one can always be cancelled.
     input: Option<Sender<Vec<u8>>>,
     messages: File,
-    replacement: Option<Replacement>,
+    staged: Option<Staged>,
     path: &'a Path,
     observer: &'a dyn Observer,
 }
@@ -74,17 +92,15 @@ pub struct Video<'a> {
 impl<'a> Video<'a> {
     pub fn start(path: &'a Path, format: Format, observer: &'a dyn Observer) -> Result<Self> {
         let failed = |cause| Error::writing(path, cause);
-        // ffmpeg has to seek, so a video for a device or a pipe is finished elsewhere first.
         let staged = if file::is_special(path) {
-            std::env::temp_dir().join("lifereel-video")
+            observer.staging(true);
+            Staged::ForStream(NamedTempFile::with_prefix(TEMPORARY_PREFIX).map_err(failed)?)
         } else {
-            path.into()
+            Staged::ForFile(Replacement::create(path, observer).map_err(failed)?.1)
         };
-        let (_, replacement) = Replacement::create(&staged, observer).map_err(failed)?;
         let mut url = OsString::from("file:");
-        url.push(&replacement.temporary);
-        let messages = tempfile::tempfile_in(super::folders::folder_of(&replacement.temporary))
-            .map_err(failed)?;
+        url.push(staged.path());
+        let messages = tempfile::tempfile_in(folder_of(staged.path())).map_err(failed)?;
         let mut child = Command::new("ffmpeg")
             .args("-v error -xerror -y -f yuv4mpegpipe -i pipe:0".split(' '))
             .args(settings(format).split(' '))
@@ -100,14 +116,7 @@ impl<'a> Video<'a> {
             file::widen_pipe(&pipe);
             std::thread::spawn(move || pieces.iter().try_for_each(|piece| pipe.write_all(&piece)));
         }
-        Ok(Self {
-            child,
-            input: Some(input),
-            messages,
-            replacement: Some(replacement),
-            path,
-            observer,
-        })
+        Ok(Self { child, input: Some(input), messages, staged: Some(staged), path, observer })
     }
 
     /// Closes ffmpeg's input and waits for it. Fails with its own words unless it took everything and succeeded.
@@ -142,10 +151,11 @@ impl<'a> Video<'a> {
 
 impl Sink for Video<'_> {
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        if bytes.is_empty() { Ok(()) } else { self.write_frame(bytes.into()) }
+        if bytes.is_empty() { Ok(()) } else { self.write_frame(&mut bytes.into()) }
     }
 
-    fn write_frame(&mut self, mut bytes: Vec<u8>) -> Result<()> {
+    fn write_frame(&mut self, bytes: &mut Vec<u8>) -> Result<()> {
+        let mut bytes = std::mem::take(bytes);
         loop {
             check_cancelled(self.observer)?;
             match self.input.as_ref().map(|input| input.send_timeout(bytes, 10 * POLL_INTERVAL)) {
@@ -158,25 +168,20 @@ impl Sink for Video<'_> {
 
     fn finish(mut self: Box<Self>) -> Result<Option<u64>> {
         self.wait(true)?;
-        let path = self.path;
-        let deliver = |replacement: Replacement| {
-            let mut video = File::open(&replacement.temporary)?;
-            let bytes = video.metadata()?.len();
-            if bytes == 0 {
-                return Err(io::Error::other("ffmpeg wrote nothing"));
+        let (path, observer) = (self.path, self.observer);
+        let deliver = |staged: Staged| {
+            let bytes = staged.path().metadata()?.len();
+            match staged {
+                _ if bytes == 0 => Err(io::Error::other("ffmpeg wrote nothing")),
+                Staged::ForFile(replacement) => replacement.commit().map(|()| bytes),
+                Staged::ForStream(named) => {
+                    let mut video = named.into_file();
+                    observer.staging(false);
+                    io::copy(&mut video, &mut File::options().write(true).open(path)?)
+                }
             }
-            if file::is_special(path) {
-                drop(replacement);
-                return io::copy(&mut video, &mut File::options().write(true).open(path)?);
-            }
-            drop(video);
-            replacement.commit().map(|()| bytes)
         };
-        self.replacement
-            .take()
-            .map(deliver)
-            .transpose()
-            .map_err(|cause| Error::writing(path, cause))
+        self.staged.take().map(deliver).transpose().map_err(|cause| Error::writing(path, cause))
     }
 }
 

@@ -24,7 +24,7 @@ pub fn largest_that_fits<'a>(
     max_bytes: u64,
     frame: impl Fn(Option<Scale>) -> Result<Take<'a>>,
 ) -> Result<Take<'a>> {
-    let fits = |take: &Take| match take.shoot(Box::new(Allowance(max_bytes))) {
+    let fits = |take: &Take| match take.shoot(|_| Ok(Box::new(Allowance(max_bytes)))) {
         Err(error) if error.kind() == ErrorKind::ClosedPipe => Ok(false),
         outcome => outcome.map(|_| true),
     };

@@ -101,6 +101,6 @@ fn run<'s>(
         None => usual,
     };
     take.painter.warnings.iter().for_each(|warning| observer.warn(warning));
-    let bytes = if options.dry_run { 0 } else { take.shoot(open(&take)?)? };
+    let bytes = if options.dry_run { 0 } else { take.shoot(open)? };
     Ok(Report::new(seed, &take, bytes, usual_cell))
 }

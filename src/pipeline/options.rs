@@ -11,7 +11,7 @@ use crate::render::Picture;
 use crate::seed::SeedOptions;
 
 /// More threads than this add memory but little speed, since one thread evolves and writes.
-const MOST_DEFAULT_THREADS: usize = 16;
+const MOST_DEFAULT_THREADS: usize = 8;
 const MAX_THREADS: usize = 256;
 
 /// Everything about a job but its seed and its destination. The default is what the command does with no flags.

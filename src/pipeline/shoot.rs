@@ -16,6 +16,8 @@ use crate::render::{Design, Painter, Picture, Scale, Shot};
 /// A batch has about this many cells: enough to pay for handing it over, few enough to keep memory small.
 const CELLS_PER_BATCH: u64 = 1 << 20;
 const MOST_FRAMES_PER_BATCH: u64 = 16;
+/// Raw frames are made faster than any reader takes them, and each thread would hold some in memory.
+const MOST_RAW_THREADS: usize = 1;
 
 pub struct Take<'a> {
     pub clip: Clip<'a>,
@@ -72,15 +74,19 @@ impl<'a> Take<'a> {
         self.pictures * self.shots_per_picture
     }
 
-    /// Writes the whole output, and returns its size.
-    pub fn shoot(&self, mut sink: Box<dyn Sink + '_>) -> Result<u64> {
+    /// Writes the whole output to the sink that `open` gives, and returns its size.
+    pub fn shoot<'s>(&self, open: impl FnOnce(&Self) -> Result<Box<dyn Sink + 's>>) -> Result<u64> {
         let observer = self.clip.lead_in.observer();
         observer.begin(Stage::Drawing, self.clip.first..self.clip.last);
+        let mut sink = open(self)?;
         let (header, trailer) = (self.encoder.header()?, self.encoder.trailer()?);
         let mut bytes = header.len() + trailer.len();
         sink.write(&header)?;
         let (painter, encoder, shots_per_picture) =
             (&self.painter, &*self.encoder, self.shots_per_picture as usize);
+        // Fresh memory for each raw frame would cost more than filling it does.
+        let (recycle, recycled) = crossbeam_channel::unbounded();
+        let recycled = &recycled;
         let worker = || {
             let (mut draw, mut encode) = (painter.brush(), encoder.worker());
             let (mut before, mut frame) = (Frame::default(), Frame::default());
@@ -95,15 +101,26 @@ impl<'a> Take<'a> {
                         index,
                         Some(&before).filter(|_| index > 0 && encoder.wants_previous()),
                         &frame,
+                        recycled.try_recv().unwrap_or_default(),
                     )
                 });
                 encoded.collect::<Result<Vec<_>>>()
             }
         };
-        map_in_order(self.threads.min(self.pictures as usize), self.batches(), worker, |frames| {
-            frames?.into_iter().try_for_each(|frame| {
+        let threads = self.threads.min(if encoder.is_raw() {
+            MOST_RAW_THREADS
+        } else {
+            self.pictures as usize
+        });
+        map_in_order(threads, self.batches(), worker, |frames| {
+            frames?.into_iter().try_for_each(|mut frame| {
                 bytes += frame.len();
-                sink.write_frame(frame)
+                sink.write_frame(&mut frame)?;
+                if encoder.is_raw() {
+                    frame.clear();
+                    let _ = recycle.send(frame);
+                }
+                Ok(())
             })
         })?;
         sink.write(&trailer)?;
@@ -149,8 +166,10 @@ impl<F: FnMut(RgbImage)> Sink for Images<F> {
         Ok(())
     }
 
-    fn write_frame(&mut self, bytes: Vec<u8>) -> Result<()> {
-        RgbImage::from_raw(self.size.0, self.size.1, bytes).into_iter().for_each(&mut self.each);
+    fn write_frame(&mut self, bytes: &mut Vec<u8>) -> Result<()> {
+        RgbImage::from_raw(self.size.0, self.size.1, std::mem::take(bytes))
+            .into_iter()
+            .for_each(&mut self.each);
         Ok(())
     }
 }

@@ -46,6 +46,17 @@ impl Room {
     }
 }
 
+/// What becomes of a view in a room of an exact size.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fit {
+    /// It stays as it is, in the middle.
+    Keep,
+    /// It is widened or cropped to the room's very edges.
+    Bleed,
+    /// It takes as many whole cells as there is room for, which looks tidier above a band.
+    WholeCells,
+}
+
 #[derive(Clone, Copy)]
 pub struct Layout {
     /// The cells of the first frame.
@@ -59,10 +70,9 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// A view that `fills` is widened or cropped to the room that it has; any other is kept whole.
     pub fn new(
         mut view: Rect,
-        fills: bool,
+        fit: Fit,
         room: Room,
         cell: Option<Scale>,
         grid: Option<u32>,
@@ -75,6 +85,23 @@ impl Layout {
                 "--grid {grid} would cover cells of {scale} pixels; use a thinner --grid or a larger --cell"
             )));
         }
+        if let (Room::Exactly(width, height), Fit::Bleed | Fit::WholeCells) = (room, fit) {
+            check_sides(pitch.into(), pitch.into(), "use a smaller --cell")?;
+            let cells = |pixels: i64| {
+                let count = if fit == Fit::Bleed {
+                    div_ceil(pixels, pitch)
+                } else {
+                    (pixels / pitch).max(1)
+                };
+                let cells = count.checked_mul(zoom).filter(|&cells| cells <= 1 << 62);
+                cells.ok_or_else(|| {
+                    Error::limit(
+                        "the view is past the limit of 2^62 cells a side; use a larger --cell",
+                    )
+                })
+            };
+            view = view.resized(cells(width)?, cells(height)?);
+        }
         let needed = |cells: i64| i128::from(div_ceil(cells, zoom)) * i128::from(pitch);
         let closed =
             (needed(view.width) + i128::from(grid), needed(view.height) + i128::from(grid));
@@ -83,19 +110,14 @@ impl Layout {
                 check_sides(closed.0, closed.1, "use a smaller --cell or --board")?;
                 (closed.0 as i64, closed.1 as i64)
             }
-            Room::Exactly(width, height) if fills => {
-                check_sides(pitch.into(), pitch.into(), "use a smaller --cell")?;
-                let cells = |pixels: i64| div_ceil(pixels, pitch).saturating_mul(zoom).min(1 << 62);
-                view = view.resized(cells(width), cells(height));
-                (width, height)
-            }
+            Room::Exactly(width, height) if fit == Fit::Bleed => (width, height),
             Room::Exactly(width, height) => {
-                let fit = |closed: i128, room: i64| {
+                let side = |closed: i128, room: i64| {
                     [closed, closed - i128::from(grid)]
                         .into_iter()
                         .find(|&side| side <= room.into())
                 };
-                let (width, height) = fit(closed.0, width).zip(fit(closed.1, height)).ok_or_else(|| {
+                let (width, height) = side(closed.0, width).zip(side(closed.1, height)).ok_or_else(|| {
                     Error::usage(format!(
                         "{}x{} cells at --cell {scale} do not fit into {width}x{height} pixels; drop --cell or --size",
                         view.width, view.height

@@ -6,7 +6,7 @@ use super::coloring::{ColorBy, Coloring};
 use super::counter::Counter;
 use super::digits::{Digits, LEAST_PITCH};
 use super::graph::Graph;
-use super::layout::{Layout, Room};
+use super::layout::{Fit, Layout, Room};
 use super::palette::{BACKGROUND, Palette};
 use super::picture::{Picture, Scale, check_sides};
 use super::raster::{Raster, Stencil};
@@ -75,15 +75,9 @@ impl<'p> Design<'p> {
         let mut studio = Studio { typesetter, palette, colors, width: 0, unit: 0.0 };
         let panels =
             picture.sheet.map(|columns| Panels::new(columns, clip.frame_count())).transpose()?;
-        let arrange = |area: Option<(i64, i64)>| -> Result<(Layout, Option<Panels>)> {
+        let arrange = |area: Option<(i64, i64)>, fit: Fit| -> Result<(Layout, Option<Panels>)> {
             let room = panels.map_or(Ok(Room::of(area)), |panels| panels.room(area))?;
-            let layout = Layout::new(
-                clip.view,
-                is_open && panels.is_none(),
-                room,
-                picture.cell,
-                picture.grid,
-            )?;
+            let layout = Layout::new(clip.view, fit, room, picture.cell, picture.grid)?;
             Ok((layout, panels.map(|panels| panels.around(layout, area))))
         };
         let ((layout, panels), area, bands) = if let Some(size) = picture.size {
@@ -94,9 +88,14 @@ impl<'p> Design<'p> {
                 .checked_sub(bands.height)
                 .filter(|&left| left * 5 >= height)
                 .ok_or_else(too_narrow)?;
-            (arrange(Some((width as i64, left as i64)))?, (width, left), bands)
+            let fit = match bands.height {
+                _ if !is_open || panels.is_some() => Fit::Keep,
+                0 => Fit::Bleed,
+                _ => Fit::WholeCells,
+            };
+            (arrange(Some((width as i64, left as i64)), fit)?, (width, left), bands)
         } else {
-            let (layout, panels) = arrange(None)?;
+            let (layout, panels) = arrange(None, Fit::Keep)?;
             let (width, height) = panels.map_or((layout.width, layout.height), Panels::total_size);
             check_sides(width as i128, height as i128, "use a smaller --cell, or fewer panels")?;
             studio.resize(width.max(LEAST_ANNOTATED_WIDTH), height);

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::coloring::ColorBy;
-use super::theme::{Color, Theme};
+use super::layout::{Fit, Layout, Room};
+use super::theme::{Color, Colors, Theme};
 use crate::clip::Needs;
 use crate::error::{Error, Result};
-use crate::geometry::Size;
+use crate::geometry::{Rect, Size};
 
 pub const MAX_SIDE: i64 = 16_384;
 const MAX_ZOOM: u64 = 1 << 60;
@@ -104,15 +105,14 @@ impl Picture {
         if let Some(size) = self.size {
             check_sides(size.width().into(), size.height().into(), "use a smaller --size")?;
         }
-        super::theme::Colors::of(self).map(drop)
+        Colors::of(self).map(drop)
     }
 
     /// Refuses a view of so many cells if it cannot be drawn, so that no time goes into evolving it first.
     pub(crate) fn check_view(&self, width: i64, height: i64) -> Result<()> {
         let area = self.size.map(|size| (size.width().into(), size.height().into()));
-        let view = crate::geometry::Rect::new(0, 0, width, height);
-        super::layout::Layout::new(view, false, super::layout::Room::of(area), self.cell, self.grid)
-            .map(drop)
+        let view = Rect::new(0, 0, width, height);
+        Layout::new(view, Fit::Keep, Room::of(area), self.cell, self.grid).map(drop)
     }
 
     pub(crate) fn is_transparent(&self) -> bool {

@@ -27,8 +27,9 @@ pub struct Stencil {
     scroll: Option<usize>,
     groups: Vec<Group>,
     grid_row: Vec<u8>,
-    /// The palette entries of the row of cells in hand.
+    /// The palette entries of the row of cells in hand, and of the one before.
     cells: Vec<u8>,
+    cells_above: Vec<u8>,
 }
 
 #[derive(Clone, Copy)]
@@ -76,28 +77,41 @@ impl Raster {
         if stencil.scroll != Some(shot.scroll.0) {
             self.cut(stencil, shot.scroll.0);
         }
-        stencil.cells.resize(shot.cells.width().next_multiple_of(SLACK) + SLACK, BACKGROUND);
+        for cells in [&mut stencil.cells, &mut stencil.cells_above] {
+            cells.resize(shot.cells.width().next_multiple_of(SLACK) + SLACK, BACKGROUND);
+        }
         let (top, level) = ((self.area.1 - height) / 2, Level::new());
         frame.add_row(top).fill(BACKGROUND);
+        let (mut grid_row, mut row_above) = (None, None);
         let seen = shot.scroll.1..shot.scroll.1 + height;
         for y in 0..seen.end.div_ceil(pitch) {
             // Which of this cell's own rows of pixels are in sight.
             let rows = seen.start.saturating_sub(y * pitch)..(seen.end - y * pitch).min(pitch);
-            if rows.start < grid {
-                frame.add_row(rows.end.min(grid) - rows.start)[..self.area.0]
-                    .copy_from_slice(&stencil.grid_row);
+            let (line, rows) = (rows.start..rows.end.min(grid), rows.start.max(grid)..rows.end);
+            match grid_row {
+                _ if line.is_empty() => {}
+                Some(stored) => frame.repeat_row(stored, line.len()),
+                None => {
+                    frame.add_row(line.len())[..self.area.0].copy_from_slice(&stencil.grid_row);
+                    grid_row = Some(frame.latest_row());
+                }
             }
-            let rows = rows.start.max(grid)..rows.end;
-            if rows.is_empty() || y >= shot.cells.height() {
-                frame.add_row(rows.len()).fill(BACKGROUND);
+            if rows.is_empty() {
                 continue;
             }
+            std::mem::swap(&mut stencil.cells, &mut stencil.cells_above);
             dispatch!(level, simd => self.color_cells(simd, shot, y, &mut stencil.cells));
             let plain = |pixels: &mut [u8]| dispatch!(level, simd => spread(simd, stencil, pixels));
-            match &self.digits {
-                None => plain(frame.add_row(rows.len())),
-                Some(digits) => {
+            match (&self.digits, row_above) {
+                (Some(digits), _) => {
                     digits.draw(shot, y, &stencil.cells, rows, self.left(), frame, plain)
+                }
+                (None, Some(stored)) if stencil.cells == stencil.cells_above => {
+                    frame.repeat_row(stored, rows.len())
+                }
+                (None, _) => {
+                    plain(frame.add_row(rows.len()));
+                    row_above = Some(frame.latest_row());
                 }
             }
         }

@@ -37,22 +37,19 @@ pub fn read(text: &str, max_memory: u64) -> Result<Sketch> {
 }
 
 fn read_8x8(line: Line) -> Result<[u8; 8]> {
-    let (mut rows, mut x, mut y) = ([0; 8], 0, 0);
-    for c in line.trimmed().bytes() {
-        match c {
-            b'$' => (x, y) = (0, y + 1),
-            b'.' | b'*' if x < 8 && y < 8 => {
-                rows[y] |= u8::from(c == b'*') << x;
-                x += 1;
-            }
-            _ => {
-                return Err(
-                    line.error("a macrocell leaf is 8 by 8 cells, written with '.', '*' and '$'")
-                );
-            }
-        }
+    // Cells are random, so this does not branch on which of the three symbols it has.
+    let (mut cells, mut at, mut in_row, mut is_valid) = (0_u64, 0_u32, 0, true);
+    for symbol in line.trimmed().bytes() {
+        let (is_alive, ends_row) = (symbol == b'*', symbol == b'$');
+        is_valid &= ends_row | (is_alive | (symbol == b'.')) & (in_row < 8) & (at < 64);
+        cells |= u64::from(is_alive) << (at % 64);
+        (at, in_row) =
+            std::hint::select_unpredictable(ends_row, (at - in_row + 8, 0), (at + 1, in_row + 1));
     }
-    Ok(rows)
+    if !is_valid {
+        return Err(line.error("a macrocell leaf is 8 by 8 cells, written with '.', '*' and '$'"));
+    }
+    Ok(cells.to_le_bytes())
 }
 
 fn read_square(line: Line, builder: &mut QuadtreeBuilder) -> Result<()> {

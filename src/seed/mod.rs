@@ -84,8 +84,10 @@ impl Seed {
         let path = source.as_ref();
         let name = path.to_string_lossy();
         if name == "-" {
-            return Self::read(std::io::stdin().lock(), "stdin", options)
-                .map_err(|error| error.at("standard input"));
+            let seed = Self::read(std::io::stdin().lock(), "stdin", options);
+            // It may be a file, which must not be overwritten either.
+            let path = Some("/dev/stdin".into());
+            return Ok(Self { path, ..seed.map_err(|error| error.at("standard input"))? });
         }
         // A folder is no seed, and may well hold the frames of the built-in of its name.
         if !path.exists() || path.is_dir() {

@@ -160,6 +160,12 @@ fn links_pipes_and_devices_are_written_through() {
     }
     assert_eq!(lab.path("real/a.gif").metadata().unwrap().permissions().mode() & 0o777, 0o600);
     lab.refuses("real/a.gif -o link.gif", 2, "is the seed");
+    assert_failure(
+        &lab.shell("lifereel - -o link.gif < link.gif"),
+        2,
+        "is the seed",
+        "standard input",
+    );
     symlink("circle.gif", lab.path("circle.gif")).unwrap();
     lab.refuses("pulsar -o circle.gif", 1, "cannot write");
 

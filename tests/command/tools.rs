@@ -208,6 +208,11 @@ fn every_container_has_the_right_frames_size_rate_and_colors() {
             assert_green_blinker(&lab, &format!("a.{container}"), 7, rate);
         }
     }
+    let piped = format!(
+        "mkfifo pipe.mp4; cat pipe.mp4 > piped.mp4 & lifereel {GREEN_BLINKER} -o pipe.mp4; wait"
+    );
+    assert!(lab.shell(piped).status.success());
+    assert_green_blinker(&lab, "piped.mp4", 7, "10/1");
     let stream = probe(&lab, "a.mp4");
     assert_eq!(
         [&stream["codec_name"], &stream["color_space"], &stream["color_primaries"]],

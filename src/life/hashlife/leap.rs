@@ -10,7 +10,7 @@ use crate::observer::Observer;
 /// What a square of 64 and a larger one cost to compute, in steps of one tile.
 const BASE_WORK: u64 = 24;
 const NODE_WORK: u64 = 16;
-const BATCH: usize = 256;
+const BATCH: usize = 1024;
 const POLL_INTERVAL: u64 = 1 << 12;
 
 /// Why a leap was given up. What it computed stays in the store.

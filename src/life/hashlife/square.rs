@@ -19,6 +19,8 @@ pub struct Summary {
     population: u128,
     blocks: u64,
     bounds: Rect,
+    /// Every aligned square of this level within it is occupied.
+    solid_level: u32,
 }
 
 pub type Summaries = RefCell<HashMap<(Id, u32), Summary>>;
@@ -69,6 +71,7 @@ impl<'a> Square<'a> {
             return Some(known);
         }
         let (mut population, mut blocks, mut bounds) = (0, 0u64, None);
+        let mut solid_level = self.level;
         if self.level == BLOCK_LEVEL {
             for (y, block) in self.blocks() {
                 population += u128::from(block.population());
@@ -76,25 +79,31 @@ impl<'a> Square<'a> {
                 include(&mut bounds, block.bounds().map(|bounds| bounds.shifted(self.corner.0, y)));
             }
         } else {
-            for quarter in self.occupied_quarters() {
+            let mut coarsest = 0;
+            for (count, quarter) in (1..).zip(self.occupied_quarters()) {
                 let part = quarter.summary()?;
+                coarsest = coarsest.max(part.solid_level);
+                solid_level = if count == 4 { coarsest } else { self.level };
                 population += part.population;
                 blocks = blocks.saturating_add(part.blocks);
                 include(&mut bounds, Some(part.bounds.shifted(quarter.corner.0, quarter.corner.1)));
             }
         }
-        let summary =
-            Summary { population, blocks, bounds: bounds?.shifted(-self.corner.0, -self.corner.1) };
+        let summary = Summary {
+            population,
+            blocks,
+            solid_level,
+            bounds: bounds?.shifted(-self.corner.0, -self.corner.1),
+        };
         self.summaries.borrow_mut().insert((self.id, self.level), summary);
         Some(summary)
     }
 
     fn paint_into(self, window: Window, bitmap: &mut Bitmap) {
-        let side = 1 << self.level;
-        if !Rect::new(self.corner.0, self.corner.1, side, side).overlaps(window.cells) {
-            return;
-        }
-        if side <= 4 * window.zoom && self.paint_from_bounds(window, bitmap) {
+        let area = Rect::new(self.corner.0, self.corner.1, 1 << self.level, 1 << self.level);
+        if !area.overlaps(window.cells)
+            || window.zoom >= 1 << LEAF_LEVEL && self.paint_unopened(area, window, bitmap)
+        {
             return;
         }
         if self.level > BLOCK_LEVEL {
@@ -105,20 +114,25 @@ impl<'a> Square<'a> {
         }
     }
 
-    /// Paints a square of a few pixels without opening it, if its box tells enough.
-    fn paint_from_bounds(self, window: Window, bitmap: &mut Bitmap) -> bool {
-        let Some(bounds) = self.bounds() else { return true };
+    /// Paints what the square's summary shows, and says whether that is all there is to paint.
+    fn paint_unopened(self, area: Rect, window: Window, bitmap: &mut Bitmap) -> bool {
+        let Some(summary) = self.summary() else { return true };
+        let bounds = summary.bounds.shifted(area.x, area.y);
         let Some(seen) = bounds.intersection(window.cells) else { return true };
-        let from_corner = seen.shifted(-window.cells.x, -window.cells.y);
-        let columns = from_corner.x / window.zoom..=(from_corner.right() - 1) / window.zoom;
-        let rows = from_corner.y / window.zoom..=(from_corner.bottom() - 1) / window.zoom;
-        let mut pixels = rows.flat_map(|y| columns.clone().map(move |x| (x, y)));
+        let pixels = window.bits_of(seen);
         // A box touches live cells on all four sides, so one that spans two pixels lights both.
-        if seen == bounds && pixels.clone().nth(2).is_none() {
-            pixels.for_each(|(x, y)| bitmap.set_word(x, y, 1));
+        if seen == bounds && pixels.width + pixels.height <= 3 {
+            bitmap.fill(pixels);
             return true;
         }
-        pixels.all(|(x, y)| bitmap.get(x, y))
+        // A pixel that reaches this far into a solid square holds a whole occupied part of it.
+        let part = 1 << summary.solid_level;
+        if 2 * part <= window.zoom
+            && let Some(inner) = area.padded(1 - part).intersection(window.cells.padded(-2 * part))
+        {
+            bitmap.fill(window.bits_of(inner));
+        }
+        bitmap.is_filled(pixels)
     }
 }
 

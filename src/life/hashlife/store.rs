@@ -89,7 +89,7 @@ impl Tier {
 
     /// Joins many at once, so that their waits for memory overlap.
     pub fn join_all(&mut self, squares: &[[Id; 4]]) -> Vec<Id> {
-        const GROUP: usize = 64;
+        const GROUP: usize = 128;
         let mut ids = Vec::with_capacity(squares.len());
         let (mut hashes, mut guesses) = ([0; GROUP], [0; GROUP]);
         for squares in squares.chunks(GROUP) {
