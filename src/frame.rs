@@ -42,7 +42,8 @@ impl Frame {
         self.stripes.iter().map(|stripe| stripe.repeat).sum()
     }
 
-    /// Appends a row, `repeat` times, for the caller to fill. The slice is [`SLACK`] bytes longer than the row.
+    /// Appends a row, `repeat` times, for the caller to fill. The slice is [`SLACK`] bytes longer
+    /// than the row.
     #[inline]
     pub fn add_row(&mut self, repeat: usize) -> &mut [u8] {
         let start = self.used;

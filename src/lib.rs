@@ -20,8 +20,9 @@
 //! ```
 //!
 //! [`render_to`] writes into any [`Write`](std::io::Write), and [`render_frames`] hands over each
-//! frame as an [`RgbImage`]. Options mirror the command's flags, and error messages name those flags.
-//! Depend on the crate with `default-features = false` to leave out what only the command needs.
+//! frame as an [`RgbImage`]. Options mirror the command's flags, and error messages name those
+//! flags. Depend on the crate with `default-features = false` to leave out what only the command
+//! needs.
 
 mod clip;
 mod encode;

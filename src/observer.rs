@@ -29,7 +29,8 @@ pub trait Observer: Sync {
     /// Something is doubtful, or an option has no effect.
     fn warn(&self, _message: &str) {}
 
-    /// Whether there are temporary files from now on. While there are, cancel the job instead of killing it.
+    /// Whether there are temporary files from now on. While there are, cancel the job instead of
+    /// killing it.
     fn staging(&self, _has_temporary_files: bool) {}
 
     /// Polled often. `true` ends the job with [`Interrupted`](crate::ErrorKind::Interrupted).

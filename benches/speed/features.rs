@@ -49,7 +49,8 @@ pub fn extras() {
     }
 }
 
-/// Boards for drawing. The last has ten times the cells of the one before, and is over 4K at 8 pixels.
+/// Boards for drawing. The last has ten times the cells of the one before, and is over 4K at 8
+/// pixels.
 const BOARDS: [(usize, usize); 3] = [(32, 18), (160, 90), (506, 285)];
 /// Reading is so quick that its boards are this many times as wide and as high.
 const READING_SCALE: usize = 8;

@@ -60,7 +60,8 @@ impl Soup {
     }
 }
 
-/// The palette picture that ffmpeg's `paletteuse` wants: our three colors and one transparent pixel.
+/// The palette picture that ffmpeg's `paletteuse` wants: our three colors and one transparent
+/// pixel.
 pub fn write_palette(path: &str) {
     let color = |x: u32, y: u32| match (x, y) {
         (1, 0) => [0, 0, 0, 255],

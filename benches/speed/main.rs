@@ -1,7 +1,8 @@
-//! `cargo bench` times lifereel beside ffmpeg, gifsicle and bgolly, and then on its own across every feature.
+//! `cargo bench` times lifereel beside ffmpeg, gifsicle and bgolly, and then on its own across
+//! every feature.
 //!
-//! Name sections to run only those, as in `cargo bench -- ffmpeg features`. Soups are drawn afresh for
-//! each run, so that nothing can be tuned to them.
+//! Name sections to run only those, as in `cargo bench -- ffmpeg features`. Soups are drawn afresh
+//! for each run, so that nothing can be tuned to them.
 
 mod features;
 mod inputs;

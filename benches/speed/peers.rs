@@ -23,7 +23,8 @@ fn tenth_frame(path: &str) -> image::RgbaImage {
     decoder.into_frames().nth(9).expect("ten frames").expect("a frame").into_buffer()
 }
 
-/// Writes a soup, and returns ffmpeg's source for it, ffmpeg's filters to draw it, and our job for the same pixels.
+/// Writes a soup, and returns ffmpeg's source for it, ffmpeg's filters to draw it, and our job for
+/// the same pixels.
 fn prepare(columns: usize, rows: usize, cell: usize, grid: usize) -> (String, String, String) {
     let soup = Soup::new(columns, rows, 0.35);
     soup.write_rows("board.txt", [" ", "O"]);
@@ -72,7 +73,8 @@ pub fn beside_ffmpeg() {
     let (life, draw, ours) = prepare(240, 135, 8, 1);
     fs::create_dir_all("peer").expect("a writable folder");
     let peer = format!(
-        "{life},format=gray,{draw} -pix_fmt gray -pred up -compression_level 1 -frames:v 200 peer/%04d.png"
+        "{life},format=gray,{draw} -pix_fmt gray -pred up -compression_level 1 -frames:v 200 \
+         peer/%04d.png"
     );
     compare("PNG sequence, 1080p", &peer, &format!("{ours} -o ours/"), "15");
     let peer = format!("{life},{draw} -pix_fmt yuv420p -frames:v 200 -f yuv4mpegpipe -");
@@ -131,7 +133,8 @@ pub fn beside_gifsicle() {
 
 pub fn beside_bgolly() {
     heading(
-        "Pattern and generation | bgolly, ms | lifereel, ms | Times faster | Target | bgolly, MB | lifereel, MB",
+        "Pattern and generation | bgolly, ms | lifereel, ms | Times faster | Target | bgolly, \
+         MB | lifereel, MB",
     );
     Soup::new(1536, 1536, 0.5).write_rle("torus-1536.rle", Some('T'));
     Soup::new(1024, 1024, 0.5).write_rle("soup-1024.rle", None);
@@ -162,7 +165,8 @@ pub fn beside_bgolly() {
         let (peer_peak, our_peak, ratio) =
             (peak_megabytes(&peer), peak_megabytes(&ours), peer_time / our_time);
         println!(
-            "| {name}, {generation} | {peer_time:.0} | {our_time:.1} | {ratio:.2} | {target} | {peer_peak:.0} | {our_peak:.0} |"
+            "| {name}, {generation} | {peer_time:.0} | {our_time:.1} | {ratio:.2} | {target} | \
+             {peer_peak:.0} | {our_peak:.0} |"
         );
     }
 }

@@ -17,8 +17,10 @@ use super::{help, values};
 #[command(version, after_help = help::EXAMPLES, disable_help_flag = true, disable_version_flag = true)]
 #[command(max_term_width = 100, allow_negative_numbers = true)]
 pub struct Args {
-    /// A pattern file, a 0/1 matrix, a picture, 'random', '-' for standard input, or a name from --list
-    #[arg(required_unless_present_any = ["list", "completions", "summary"], value_hint = ValueHint::FilePath)]
+    /// A pattern file, a 0/1 matrix, a picture, 'random', '-' for standard input, or a name from
+    /// --list
+    #[arg(required_unless_present_any = ["list", "completions", "summary"])]
+    #[arg(value_hint = ValueHint::FilePath)]
     pub seed: Option<PathBuf>,
     #[command(flatten, next_help_heading = "Seed and world")]
     world: WorldFlags,
@@ -45,7 +47,8 @@ struct WorldFlags {
     /// Where the seed's top-left goes on the board [default: centered]
     #[arg(long, value_name = "X,Y", value_parser = values::position, allow_hyphen_values = true)]
     at: Option<(i64, i64)>,
-    /// What lies past the board [default: the file's; dead for random, pictures and matrices; else infinite]
+    /// What lies past the board [default: the file's; dead for random, pictures and matrices; else
+    /// infinite]
     #[arg(long, ignore_case = true)]
     edges: Option<Edges>,
     /// A Life-like rule, such as B36/S23 or highlife [default: the file's, else B3/S23]
@@ -145,7 +148,8 @@ struct AnnotationFlags {
 
 #[derive(clap::Args)]
 pub struct OutputFlags {
-    /// x.gif, x.apng, x.png, x.y4m, x.mp4, x.webm, x.mov, x.avi, frames/, life_%04d.png or - [default: out/NAME.gif]
+    /// x.gif, x.apng, x.png, x.y4m, x.mp4, x.webm, x.mov, x.avi, frames/, life_%04d.png or -
+    /// [default: out/NAME.gif]
     #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     output: Option<PathBuf>,
     /// The format, for standard output or a name that does not tell

@@ -19,7 +19,8 @@ pub struct Monitor {
     started: Option<Instant>,
     first_generation: AtomicU64,
     interrupted: Arc<AtomicBool>,
-    /// While there is nothing to clean up, a signal ends the process at once, even one that waits on a pipe.
+    /// While there is nothing to clean up, a signal ends the process at once, even one that waits
+    /// on a pipe.
     may_exit: Arc<AtomicBool>,
 }
 
@@ -48,7 +49,8 @@ impl Monitor {
 
 impl Observer for Monitor {
     fn begin(&self, stage: Stage, generations: Range<u64>) {
-        // Evolving is always quick to cancel, and a run that ends in good order takes its bar off the screen.
+        // Evolving is always quick to cancel, and a run that ends in good order takes its bar off
+        // the screen.
         self.may_exit.store(stage == Stage::Drawing, Relaxed);
         self.first_generation.store(generations.start, Relaxed);
         self.bar.set_length(generations.end - generations.start);

@@ -4,13 +4,11 @@ use super::finding::{Ending, Finding};
 use super::motion::Motion;
 use super::search::{Destiny, Effort, Source, search};
 use super::stop::Stop;
-use super::{Camera, Time, check_frame_count};
+use super::time::{Camera, NATURAL_STEPS, Time, check_frame_count, check_generation};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::life::{Cells, Field, World};
 
-/// A natural clip that is not a loop has at most this many steps.
-pub const NATURAL_STEPS: u64 = 600;
 /// Ships get this many generations to be seen flying, however soon the rest settles.
 const LEAST_FLIGHT: u64 = 40;
 
@@ -33,7 +31,8 @@ pub struct Course<'a> {
 }
 
 impl<'a> Course<'a> {
-    /// `start` is at `time.from`. `home` is where the seed was, and `window` the view, if it is given.
+    /// `start` is at `time.from`. `home` is where the seed was, and `window` the view, if it is
+    /// given.
     pub fn choose(
         start: &World<'a>,
         time: &Time,
@@ -67,7 +66,8 @@ impl<'a> Course<'a> {
                     }
                     (true, false) => Ok(Self::crossing(start, time, motion, window, finding)),
                     (true, true) => no_loop(format!(
-                        "a {finding} flies out of a fixed view; use --camera follow or --edges torus"
+                        "a {finding} flies out of a fixed view; use --camera follow or --edges \
+                         torus"
                     )),
                 }
             }
@@ -79,7 +79,8 @@ impl<'a> Course<'a> {
                 Ok(Self::settling(time, onset, source.period, time.from + LEAST_FLIGHT))
             }
             Destiny::Settles { onset, leaves_ash: false, .. } => no_loop(format!(
-                "from generation {onset} on there are only spaceships flying apart; use -n instead of --loop"
+                "from generation {onset} on there are only spaceships flying apart; use -n \
+                 instead of --loop"
             )),
             Destiny::Settles { onset, source, .. } => Self::around(
                 Finding::Settled { generation: onset, period: source.period },
@@ -93,7 +94,8 @@ impl<'a> Course<'a> {
                 Ok(Self::capped(time, Stop::Never, Some(Finding::BecomesGun { period })))
             }
             Destiny::Unknown { searched_to } if time.seamless => no_loop(format!(
-                "nothing repeats from generation {} to {searched_to}; try a later --from, or -n instead of --loop",
+                "nothing repeats from generation {} to {searched_to}; try a later --from, or -n \
+                 instead of --loop",
                 time.from
             )),
             Destiny::Unknown { searched_to } => {
@@ -139,7 +141,7 @@ impl<'a> Course<'a> {
         let frames = period / num_integer::gcd(period, time.step);
         check_frame_count(frames)?;
         let end = (frames - 1).saturating_mul(time.step).saturating_add(first);
-        super::check_generation(end)?;
+        check_generation(end)?;
         Ok(Self {
             first,
             end,
@@ -150,7 +152,8 @@ impl<'a> Course<'a> {
     }
 
     fn around(finding: Finding, source: Source<'a>, time: &Time) -> Result<Self> {
-        // Whole periods from `from`, so that the loop starts in the seed's own phase. Two more fill the lanes.
+        // Whole periods from `from`, so that the loop starts in the seed's own phase. Two more fill
+        // the lanes.
         let first = time.from
             + (source.world.generation() - time.from).next_multiple_of(source.period)
             + 2 * source.period;

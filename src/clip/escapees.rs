@@ -14,7 +14,8 @@ use crate::error::Result;
 use crate::geometry::{Rect, include};
 use crate::life::{Cells, Field, World};
 
-/// Cells clump if their squares of this side touch. A glider holds together at 1; a Cordership needs the last.
+/// Cells clump if their squares of this side touch. A glider holds together at 1; a Cordership
+/// needs the last.
 const CLUMP_SCALES: [i64; 5] = [1, 2, 4, 8, 20];
 const MAX_SHIP_CELLS: usize = 4000;
 const MAX_SHIP_PERIOD: u64 = 200;
@@ -125,7 +126,8 @@ impl Parts {
         self.strays.map_or(home, |strays| strays.union(home))
     }
 
-    /// Tries ever larger clumps, since a tagalong or a spark is a ship only together with its neighbors.
+    /// Tries ever larger clumps, since a tagalong or a spark is a ship only together with its
+    /// neighbors.
     fn sort_clumps(world: &World, mut loose: Vec<Point>) -> Result<Self> {
         let mut parts = Self { strays: None, ships: Vec::new() };
         let mut known = HashMap::default();

@@ -2,8 +2,9 @@
 
 use super::course::Course;
 use super::escapees::Parts;
+use super::finding::Ending;
 use super::motion::{Motion, motion_of};
-use super::{Camera, Ending, Time};
+use super::time::{Camera, Time};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::life::{Cells, Field, World};

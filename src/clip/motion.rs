@@ -78,7 +78,8 @@ impl<'a> Anchor<'a> {
         self.cells.get_or_init(|| Cells::of(&self.world)).accounts_for(later, dx, dy)
     }
 
-    /// How the anchor has moved, if `later` is a copy of it. On a finite board nothing counts as moving.
+    /// How the anchor has moved, if `later` is a copy of it. On a finite board nothing counts as
+    /// moving.
     pub fn motion_to(&self, later: &World) -> Option<Motion> {
         let period = later.generation() - self.world.generation();
         if later.is_finite() {
@@ -117,7 +118,8 @@ pub fn motion_of(world: &World, max_period: u64) -> Result<Option<Motion>> {
     Ok(None)
 }
 
-/// The first generation from `world` on at which `holds` is true. It must be true from then on, and by `latest`.
+/// The first generation from `world` on at which `holds` is true. It must be true from then on, and
+/// by `latest`.
 pub fn onset<'a>(
     world: &World<'a>,
     mut latest: u64,

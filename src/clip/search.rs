@@ -44,7 +44,8 @@ pub enum Destiny<'a> {
         onset: u64,
         motion: Motion,
     },
-    /// From generation `onset` on, all repeats but for the ships that are leaving. There may be nothing else.
+    /// From generation `onset` on, all repeats but for the ships that are leaving. There may be
+    /// nothing else.
     Settles {
         onset: u64,
         source: Source<'a>,

@@ -27,7 +27,8 @@ pub struct Cycle {
     pub period: u64,
 }
 
-/// The cycle that `world` is in, if `stop` cares and it could have closed since `start`. `seed` is generation 0.
+/// The cycle that `world` is in, if `stop` cares and it could have closed since `start`. `seed` is
+/// generation 0.
 pub fn find_cycle(
     stop: Stop,
     seed: &World,

@@ -20,7 +20,8 @@ impl Region {
 }
 
 /// Calls `examine` on the rows of two frames side by side, and `take` with its result and how often
-/// that pair repeats. Grid lines and empty rows take turns, so the results for the last two pairs are reused.
+/// that pair repeats. Grid lines and empty rows take turns, so the results for the last two pairs
+/// are reused.
 #[inline(always)]
 pub fn compare_rows<'f, T: Clone>(
     [before, after]: [&'f Frame; 2],
@@ -47,7 +48,8 @@ pub fn compare_rows<'f, T: Clone>(
     }
 }
 
-/// The box of the pixels that differ. Formats have no empty frame, so with no difference it is one pixel.
+/// The box of the pixels that differ. Formats have no empty frame, so with no difference it is one
+/// pixel.
 pub fn changed_region(before: &Frame, after: &Frame) -> Region {
     let (width, level) = (after.width(), Level::new());
     let (mut region, mut y) = (None::<Region>, 0);

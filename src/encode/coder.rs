@@ -3,7 +3,8 @@
 use super::lzw::{Lzw, Tactic};
 use super::runs::{Census, Patch, Runs, Unchanged};
 
-/// With fewer than this many times the runs of a see-through frame, an opaque one is likely to be smaller.
+/// With fewer than this many times the runs of a see-through frame, an opaque one is likely to be
+/// smaller.
 const EVEN_RATIO: f32 = 1.12;
 /// A frame this small is coded in every way, and one this large in hardly more than the likeliest.
 const TINY_FRAME_BYTES: usize = 400;

@@ -78,7 +78,8 @@ impl Gif {
                     .map(|tolerance| Tactic { tolerance, ..Tactic::USUAL }),
             );
         }
-        // Transparency doubles a two-color palette, and may never be used. A few lucky tries win those bytes back.
+        // Transparency doubles a two-color palette, and may never be used. A few lucky tries win
+        // those bytes back.
         if index < LUCKY_FRAMES
             && self.film.palette.len() == 2
             && coder.best.len() <= LARGE_FRAME_BYTES

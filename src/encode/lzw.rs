@@ -4,7 +4,8 @@
 //! twice and so on. A run then costs one look-up, and one more for each code that it emits.
 //!
 //! A full table is kept for as long as it serves. While it is, the coder's whole state is one code,
-//! so a repeated row that reaches the state it had at the same run before just copies what followed.
+//! so a repeated row that reaches the state it had at the same run before just copies what
+//! followed.
 
 use super::runs::{Run, Runs};
 
@@ -19,7 +20,8 @@ const TRIAL_CODES: usize = 1024;
 /// The choices that the format leaves to a coder.
 #[derive(Clone, Copy)]
 pub struct Tactic {
-    /// A full table is dropped once it takes this many times the codes for each run that building it took.
+    /// A full table is dropped once it takes this many times the codes for each run that building
+    /// it took.
     pub tolerance: f32,
     /// An entry to do without. The strings then split differently, for better or for worse.
     pub unused_code: usize,
@@ -105,7 +107,8 @@ impl Lzw {
         self.chains[chain] = (start << LENGTH_BITS | (length + 1)) as u32;
     }
 
-    /// Reads a run after the string `state`, which must end in another color, and returns the new state.
+    /// Reads a run after the string `state`, which must end in another color, and returns the new
+    /// state.
     #[inline(always)]
     fn feed(&mut self, mut state: u16, color: u8, mut length: usize) -> u16 {
         loop {
@@ -126,7 +129,8 @@ impl Lzw {
         }
     }
 
-    /// Reads the inner runs of a row whose table is full. `is_repeat` says that `reference` is this row's.
+    /// Reads the inner runs of a row whose table is full. `is_repeat` says that `reference` is this
+    /// row's.
     fn feed_frozen(&mut self, mut state: u16, runs: &[Run], is_repeat: bool) -> u16 {
         if !is_repeat {
             self.reference.clear();

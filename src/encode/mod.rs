@@ -30,8 +30,8 @@ pub struct Film {
     pub timing: Timing,
 }
 
-/// Encodes the frame with some index, given the one before it if the format wants that, and an empty
-/// buffer that it may fill and return.
+/// Encodes the frame with some index, given the one before it if the format wants that, and an
+/// empty buffer that it may fill and return.
 pub type Worker<'e> = Box<dyn FnMut(u64, Option<&Frame>, &Frame, Vec<u8>) -> Result<Vec<u8>> + 'e>;
 
 /// A file is its header, the bytes of each frame in order, and its trailer.

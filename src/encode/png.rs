@@ -77,7 +77,8 @@ pub fn start<W: Write>(
     Ok(encoder)
 }
 
-/// Packs, filters and compresses pixels. A repeated row is packed once; under the Up filter it is all zeros.
+/// Packs, filters and compresses pixels. A repeated row is packed once; under the Up filter it is
+/// all zeros.
 pub struct Deflater {
     depth: BitDepth,
     zlib: ZlibEncoder<Vec<u8>>,
@@ -136,7 +137,8 @@ impl Deflater {
     }
 }
 
-/// Appends `width` pixels at `BITS` each, leftmost in the highest bits. `pixels` has slack after them.
+/// Appends `width` pixels at `BITS` each, leftmost in the highest bits. `pixels` has slack after
+/// them.
 fn pack<const BITS: usize>(pixels: &[u8], width: usize, packed: &mut Vec<u8>) {
     let per_byte = 8 / BITS;
     let (whole, rest) = pixels[..width].split_at(width / per_byte * per_byte);

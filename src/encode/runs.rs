@@ -81,7 +81,8 @@ impl Runs {
         }
     }
 
-    /// Gives plain gaps their own color back. A gap may span rows, so repeated rows are spelled out.
+    /// Gives plain gaps their own color back. A gap may span rows, so repeated rows are spelled
+    /// out.
     fn restore_gaps(&mut self, pixels: Vec<&[u8]>, clear: u8) {
         let mut own_colors = Vec::new();
         // Where the open gap starts in `runs`, and its color for as long as it is plain.
@@ -160,7 +161,8 @@ fn split<S: Simd>(simd: S, row: &[u8], width: usize, runs: &mut [Run]) -> usize 
     count + 1
 }
 
-/// Run counts that hint at the best coding, each as a multiple of the runs with [`Unchanged::Clear`].
+/// Run counts that hint at the best coding, each as a multiple of the runs with
+/// [`Unchanged::Clear`].
 #[derive(Clone, Copy, Default)]
 pub struct Census {
     /// The runs with [`Unchanged::Opaque`].
@@ -176,7 +178,10 @@ impl Census {
         let (left, level) = (region.columns.start, Level::new());
         let mut totals = [1; 3];
         let width = region.columns.len();
-        let count = |old: &[u8], new: &[u8]| dispatch!(level, simd => count_run_ends(simd, &old[left..], &new[left..], width));
+        let count = |old: &[u8], new: &[u8]| {
+            let (old, new) = (&old[left..], &new[left..]);
+            dispatch!(level, simd => count_run_ends(simd, old, new, width))
+        };
         compare_rows([before, frame], region.rows.clone(), count, |counts, repeat| {
             totals = std::array::from_fn(|kind| totals[kind] + counts[kind] as usize * repeat);
         });

@@ -101,7 +101,8 @@ impl Encoder for Y4m {
     fn header(&self) -> Result<Vec<u8>> {
         let Film { width, height, timing, .. } = self.film;
         let (frames, seconds) = timing.rate.into_raw();
-        Ok(format!("YUV4MPEG2 W{width} H{height} F{frames}:{seconds} Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n").into())
+        let pixels = "Ip A1:1 C420jpeg XCOLORRANGE=LIMITED";
+        Ok(format!("YUV4MPEG2 W{width} H{height} F{frames}:{seconds} {pixels}\n").into())
     }
 
     fn worker(&self) -> Worker<'_> {

@@ -107,7 +107,8 @@ impl Window {
         Rect::spanning(span(cells.x, cells.right()), span(cells.y, cells.bottom()))
     }
 
-    /// Lights the bits that hold a live cell of `word(y)`: 64 cells from column `x`, for each of `rows`.
+    /// Lights the bits that hold a live cell of `word(y)`: 64 cells from column `x`, for each of
+    /// `rows`.
     #[inline]
     pub fn plot(
         self,

@@ -1,9 +1,9 @@
 //! The dense engine, for finite boards.
 //!
 //! The board is one run of words, row after row. Each row has at least two spare bits at its end:
-//! the first is the cell to the right of that row, and the last is the cell to the left of the next.
-//! With a spare row above and below, every cell has its eight neighbors at fixed offsets, so a
-//! generation is one flat pass of the kernel. The spare bits are then refilled along the seams:
+//! the first is the cell to the right of that row, and the last is the cell to the left of the
+//! next. With a spare row above and below, every cell has its eight neighbors at fixed offsets, so
+//! a generation is one flat pass of the kernel. The spare bits are then refilled along the seams:
 //! runs of bit copies, worked out once from the [`Topology`].
 
 use std::ops::ControlFlow;
@@ -214,7 +214,8 @@ impl Board {
     }
 }
 
-/// `words` starts one row and one word before the word that `next[0]` replaces, which is in `column`.
+/// `words` starts one row and one word before the word that `next[0]` replaces, which is in
+/// `column`.
 #[inline(always)]
 fn step_words<S: Simd>(
     simd: S,

@@ -65,7 +65,8 @@ impl Block {
     }
 }
 
-/// A set of live cells. Only [`Field::visit`] is required; engines override what they can do faster.
+/// A set of live cells. Only [`Field::visit`] is required; engines override what they can do
+/// faster.
 pub trait Field {
     /// Visits every block that has a live cell, in no set order, until the visitor breaks.
     fn visit(&self, visitor: Visitor) -> ControlFlow<()>;

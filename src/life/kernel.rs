@@ -68,7 +68,8 @@ pub fn block_totals(rows: [[u64; 3]; 3]) -> [u64; 4] {
 pub trait Logic: Copy {
     fn next<S: Simd>(self, simd: S, sums: [Sum<u64x8<S>>; 3], alive: u64x8<S>) -> u64x8<S>;
 
-    /// Steps eight consecutive rows, given the sums of the eight above, their own, and the eight below.
+    /// Steps eight consecutive rows, given the sums of the eight above, their own, and the eight
+    /// below.
     #[inline(always)]
     fn next_rows<S: Simd>(
         self,
@@ -161,7 +162,8 @@ macro_rules! with_kernel {
 }
 pub(super) use with_kernel;
 
-/// The live cells in some runs of words, counted with the processor's own instruction if it has one.
+/// The live cells in some runs of words, counted with the processor's own instruction if it has
+/// one.
 pub fn count_ones<'w>(runs: impl IntoIterator<Item = &'w [u64]>) -> u64 {
     #[inline(always)]
     fn count<'w>(runs: impl IntoIterator<Item = &'w [u64]>) -> u64 {

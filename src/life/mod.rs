@@ -3,6 +3,7 @@
 mod bitmap;
 mod board;
 mod cells;
+mod context;
 mod edges;
 mod field;
 mod hashlife;
@@ -18,12 +19,13 @@ mod tests;
 pub use bitmap::{Bitmap, Window};
 pub use board::check_board_size;
 pub use cells::Cells;
+pub use context::Resources;
 pub use edges::{Edges, Grid, Topology};
 pub use field::Field;
 pub use hashlife::QuadtreeBuilder;
 pub use kernel::block_totals;
 pub use rule::Rule;
-pub use world::{Pattern, Resources, World};
+pub use world::{Pattern, World};
 
 /// No live cell may lie further than this from the origin.
 pub const MAX_COORDINATE: i64 = 1 << 59;

@@ -9,10 +9,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::cells::Cells;
+use super::context::Context;
 use super::field::Field;
 use super::hashlife::{Allowance, Forest, Halt, Quadtree, Tree};
 use super::tiles::Tiles;
-use super::world::Context;
 use crate::error::{Error, Result};
 
 /// HashLife may waste one part in this many of what tiles would spend.
@@ -109,9 +109,11 @@ impl Plane {
         }
     }
 
-    /// What HashLife may still waste, if tiles would spend `work_ahead` on the rest of this advance.
+    /// What HashLife may still waste, if tiles would spend `work_ahead` on the rest of this
+    /// advance.
     fn credit(&self, work_ahead: u64) -> u64 {
-        // Only so much of a distant goal counts, or it would excuse any waste on a world that never calms down.
+        // Only so much of a distant goal counts, or it would excuse any waste on a world that never
+        // calms down.
         let work_ahead =
             work_ahead.min(self.tile_work.saturating_mul(TRIAL_SHARE / 2).max(NEAR_FUTURE_WORK));
         (self.tile_work.saturating_add(work_ahead) / TRIAL_SHARE).saturating_sub(self.debt)
@@ -158,7 +160,8 @@ impl Plane {
         self.leap_power = FIRST_LEAP_POWER;
     }
 
-    /// Moves a world that is too large for tiles into a tree, if it is regular enough to gain by it.
+    /// Moves a world that is too large for tiles into a tree, if it is regular enough to gain by
+    /// it.
     fn compress(&mut self, context: &Context) -> Result<()> {
         self.forest.collect_garbage();
         self.move_to_tree();
@@ -196,7 +199,8 @@ impl Plane {
             }
             Ok(_) => {
                 return Err(Error::limit(
-                    "the pattern has left the coordinate range, 2^59 cells from its seed; use a smaller --from or -n",
+                    "the pattern has left the coordinate range, 2^59 cells from its seed; use a \
+                     smaller --from or -n",
                 ));
             }
             Err(Halt::Cancelled) => return Err(Error::interrupted()),
@@ -229,7 +233,8 @@ fn fits_in_tiles(blocks: u64, context: &Context) -> bool {
 
 fn out_of_memory(context: &Context) -> Error {
     Error::limit(format!(
-        "the world has outgrown the memory limit of {}; raise --max-memory, stop sooner, or use finite --edges",
+        "the world has outgrown the memory limit of {}; raise --max-memory, stop sooner, or use \
+         finite --edges",
         bytesize::ByteSize(context.resources.max_memory)
     ))
 }

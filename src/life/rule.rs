@@ -77,7 +77,8 @@ impl FromStr for Rule {
         };
         let text: String = text.trim().chars().take(60).collect();
         Err(Error::input(format!(
-            "rule '{}' {problem}; only Life-like rules without B0 are supported, such as --rule B3/S23",
+            "rule '{}' {problem}; only Life-like rules without B0 are supported, such as --rule \
+             B3/S23",
             text.escape_debug()
         )))
     }

@@ -145,7 +145,8 @@ fn every_engine_lights_a_pixel_if_any_of_its_cells_is_alive() {
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(case);
         let mut points = soup(rng);
         points.extend((0..40).map(|_| (rng.random_range(-700..700), rng.random_range(-500..500))));
-        // A lattice that leaves no square of 64 cells empty, which a tree can paint without opening.
+        // A lattice that leaves no square of 64 cells empty, which a tree can paint without
+        // opening.
         points.extend((0..(case as i64 % 3) * 120).map(|n| {
             (
                 n % 16 * 64 - 512 + rng.random_range(0..64),

@@ -198,7 +198,8 @@ fn neighbors_touched(north: bool, south: bool, west: bool, east: bool) -> u8 {
     !(unless(north, NORTH) | unless(south, SOUTH) | unless(west, WEST) | unless(east, EAST))
 }
 
-/// Steps one tile into `next`, and says whether that changed and which neighbors can see the change.
+/// Steps one tile into `next`, and says whether that changed and which neighbors can see the
+/// change.
 #[inline(always)]
 fn step_tile<S: Simd>(
     simd: S,

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::bitmap::{Bitmap, Window};
 use super::board::{Board, check_board_size};
 use super::cells::Cells;
+use super::context::{Context, Resources};
 use super::edges::Topology;
 use super::field::{Field, Visitor};
 use super::hashlife::Quadtree;
@@ -33,20 +34,6 @@ impl Pattern {
             Self::Tree(tree) => tree.read(query),
         }
     }
-}
-
-#[derive(Clone, Copy)]
-pub struct Resources {
-    pub threads: usize,
-    pub max_memory: u64,
-}
-
-/// What all generations of one world have in common.
-pub struct Context<'a> {
-    pub rule: Rule,
-    pub kernel: Kernel,
-    pub resources: Resources,
-    pub observer: &'a dyn Observer,
 }
 
 #[derive(Clone)]

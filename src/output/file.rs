@@ -1,4 +1,5 @@
-//! Single files, which are written beside their place and then renamed; devices, pipes and standard output.
+//! Single files, which are written beside their place and then renamed; devices, pipes and standard
+//! output.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};

@@ -36,7 +36,8 @@ pub trait Sink {
 }
 
 impl Output {
-    /// Refuses what is sure to fail or to do harm, before any work. `inputs` must not be overwritten.
+    /// Refuses what is sure to fail or to do harm, before any work. `inputs` must not be
+    /// overwritten.
     pub(crate) fn check(&self, inputs: &[&Path]) -> Result<()> {
         match &self.target {
             Target::StandardOutput => file::check_standard_output(inputs),

@@ -22,7 +22,8 @@ impl Numbering {
         Self { folder: folder.into(), prefix: "frame_".into(), digits: 6, suffix: ".png".into() }
     }
 
-    /// `None` if the file's name has no `%d` or `%04d`. A `%` in a folder's name is only a character.
+    /// `None` if the file's name has no `%d` or `%04d`. A `%` in a folder's name is only a
+    /// character.
     pub fn parse(path: &Path) -> Result<Option<Self>> {
         let refuse = |why: &str| Err(Error::usage(format!("the pattern {} {why}", path.display())));
         let mut rest = path.file_name().unwrap_or_default().as_encoded_bytes();
@@ -66,7 +67,8 @@ impl Numbering {
         number().is_some_and(|number| name == self.name(number))
     }
 
-    /// The pattern as ffmpeg reads it: never an option or a protocol, and with other `%` signs doubled.
+    /// The pattern as ffmpeg reads it: never an option or a protocol, and with other `%` signs
+    /// doubled.
     pub fn ffmpeg_pattern(&self) -> Vec<u8> {
         let folder =
             Path::new(".").join(self.folder.strip_prefix(".").unwrap_or(&self.folder)).join("");

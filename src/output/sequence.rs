@@ -1,4 +1,5 @@
-//! Numbered frames. They are written to a hidden folder, and swapped with the earlier ones at the end.
+//! Numbered frames. They are written to a hidden folder, and swapped with the earlier ones at the
+//! end.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -49,7 +50,8 @@ pub fn replaceable_frames(
         };
         if !(force || kind.is_file() && is_ours()) {
             return Err(Error::output(format!(
-                "{} was not written by lifereel; choose another folder, or use --force to replace all frames of that name",
+                "{} was not written by lifereel; choose another folder, or use --force to \
+                 replace all frames of that name",
                 path.display()
             )));
         }

@@ -59,12 +59,14 @@ pub struct Output {
 }
 
 impl Output {
-    /// Reads `path` as the command reads `-o`: `x.gif`, `x.mp4`, `x.png`, `frames/` or `shots/%04d.png`.
+    /// Reads `path` as the command reads `-o`: `x.gif`, `x.mp4`, `x.png`, `frames/` or
+    /// `shots/%04d.png`.
     pub fn new(path: impl Into<PathBuf>) -> Result<Self> {
         Self::with_format(path, None)
     }
 
-    /// As [`Output::new`], with a format for names that have none: `-` (standard output) or a device.
+    /// As [`Output::new`], with a format for names that have none: `-` (standard output) or a
+    /// device.
     pub fn with_format(path: impl Into<PathBuf>, format: Option<Format>) -> Result<Self> {
         let path: PathBuf = path.into();
         let (name, named) = (path.display(), Format::of(&path));
@@ -94,7 +96,8 @@ impl Output {
             (None, None) if is_stream => Format::Gif,
             (None, None) => {
                 return Err(Error::usage(format!(
-                    "{name} has an unknown extension; use .gif, .apng, .png, .y4m, .mp4, .webm, .mov or .avi, or end a folder with /"
+                    "{name} has an unknown extension; use .gif, .apng, .png, .y4m, .mp4, .webm, \
+                     .mov or .avi, or end a folder with /"
                 )));
             }
         };
@@ -133,8 +136,8 @@ impl Output {
 
     /// Whether it is one PNG, and not one for each frame.
     pub(crate) fn is_still(&self) -> bool {
-        self.format == Format::Png
-            && matches!(&self.target, Target::File(path) if Format::of(path).is_some() || !file::is_special(path))
+        let Target::File(path) = &self.target else { return false };
+        self.format == Format::Png && (Format::of(path).is_some() || !file::is_special(path))
     }
 
     /// Whether it is numbered PNG files.

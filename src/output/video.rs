@@ -54,7 +54,8 @@ pub fn command_for(pattern: &[u8], rate: &str, name: &OsStr) -> Option<Vec<u8>> 
 
 fn missing(cause: impl std::fmt::Display) -> Error {
     Error::output(format!(
-        "video needs ffmpeg on the PATH ({cause}); install it, or write .gif, .apng, .y4m or frames/"
+        "video needs ffmpeg on the PATH ({cause}); install it, or write .gif, .apng, .y4m or \
+         frames/"
     ))
 }
 
@@ -119,7 +120,8 @@ impl<'a> Video<'a> {
         Ok(Self { child, input: Some(input), messages, staged: Some(staged), path, observer })
     }
 
-    /// Closes ffmpeg's input and waits for it. Fails with its own words unless it took everything and succeeded.
+    /// Closes ffmpeg's input and waits for it. Fails with its own words unless it took everything
+    /// and succeeded.
     fn wait(&mut self, took_everything: bool) -> Result<()> {
         self.input = None;
         let status = loop {

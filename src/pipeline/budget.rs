@@ -18,11 +18,11 @@ impl Sink for Allowance {
     }
 }
 
-/// `usual` if it fits; else the take, from `frame`, with the largest smaller cells that do.
+/// `usual` if it fits; else the take, from `take_at`, with the largest smaller cells that do.
 pub fn largest_that_fits<'a>(
     usual: Take<'a>,
     max_bytes: u64,
-    frame: impl Fn(Option<Scale>) -> Result<Take<'a>>,
+    take_at: impl Fn(Option<Scale>) -> Result<Take<'a>>,
 ) -> Result<Take<'a>> {
     let fits = |take: &Take| match take.shoot(|_| Ok(Box::new(Allowance(max_bytes)))) {
         Err(error) if error.kind() == ErrorKind::ClosedPipe => Ok(false),
@@ -38,7 +38,7 @@ pub fn largest_that_fits<'a>(
     let (mut small_enough, mut best) = (0, None);
     while too_large - small_enough > 1 {
         let pitch = small_enough.midpoint(too_large);
-        match frame(Some(Scale::PixelsPerCell(pitch))) {
+        match take_at(Some(Scale::PixelsPerCell(pitch))) {
             // The grid that was asked for needs larger cells.
             Err(error) if error.kind() == ErrorKind::Usage => small_enough = pitch,
             Err(error) => return Err(error),

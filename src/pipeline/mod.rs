@@ -22,7 +22,8 @@ use crate::observer::Observer;
 use crate::output::{Format, Output, Sink, Stream};
 use crate::seed::Seed;
 
-/// Renders `seed` to a file, a sequence of files or standard output. `&()` is the observer that does nothing.
+/// Renders `seed` to a file, a sequence of files or standard output. `&()` is the observer that
+/// does nothing.
 pub fn render(
     seed: &Seed,
     options: &Options,
@@ -83,21 +84,20 @@ fn run<'s>(
     observer: &dyn Observer,
     open: impl FnOnce(&Take) -> Result<Box<dyn Sink + 's>>,
 ) -> Result<Report> {
-    seed.warnings
-        .iter()
-        .cloned()
-        .chain(options.idle(medium))
-        .for_each(|warning| observer.warn(&warning));
+    let warnings = seed.warnings.iter().cloned().chain(options.idle(medium));
+    warnings.for_each(|warning| observer.warn(&warning));
     let board = seed.placement.board;
-    board.map_or(Ok(()), |board| options.picture.check_view(board.width, board.height))?;
+    if let Some(board) = board {
+        options.picture.check_view(board.width, board.height)?;
+    }
 
     let world = seed.world(options.thread_count(), observer)?;
     let clip = Clip::plan(world, board, &options.time_for(medium), options.picture.needs())?;
-    let frame = |cell| Take::new(&clip, options, cell, medium, board.is_none());
-    let usual = frame(options.picture.cell)?;
+    let take_at = |cell| Take::new(&clip, options, cell, medium, board.is_none());
+    let usual = take_at(options.picture.cell)?;
     let usual_cell = usual.painter.scale();
     let take = match options.max_bytes.filter(|_| medium.is_animation() && !options.dry_run) {
-        Some(max_bytes) => budget::largest_that_fits(usual, max_bytes, frame)?,
+        Some(max_bytes) => budget::largest_that_fits(usual, max_bytes, take_at)?,
         None => usual,
     };
     take.painter.warnings.iter().for_each(|warning| observer.warn(warning));

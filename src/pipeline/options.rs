@@ -14,7 +14,8 @@ use crate::seed::SeedOptions;
 const MOST_DEFAULT_THREADS: usize = 8;
 const MAX_THREADS: usize = 256;
 
-/// Everything about a job but its seed and its destination. The default is what the command does with no flags.
+/// Everything about a job but its seed and its destination. The default is what the command does
+/// with no flags.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Which generations are drawn.
@@ -34,7 +35,8 @@ pub struct Options {
 }
 
 impl Options {
-    /// Refuses what rendering is sure to refuse, for callers who want to know before they load a large seed.
+    /// Refuses what rendering is sure to refuse, for callers who want to know before they load a
+    /// large seed.
     pub fn check_early(&self, seed: &SeedOptions, output: &Output) -> Result<()> {
         self.check(Medium::of(output))?;
         seed.board.map_or(Ok(()), |board| {
@@ -60,11 +62,13 @@ impl Options {
             ),
             (
                 transparent && medium.is_video(),
-                "video has no transparency; give --dead-color a color, or write .gif, .apng or frames/",
+                "video has no transparency; give --dead-color a color, or write .gif, .apng or \
+                 frames/",
             ),
             (
                 transparent && is_gif && self.full_frames,
-                "--full-frames means no transparency, so it cannot go with --dead-color transparent",
+                "--full-frames means no transparency, so it cannot go with --dead-color \
+                 transparent",
             ),
         ];
         faults

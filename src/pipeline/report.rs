@@ -19,7 +19,8 @@ pub struct Report {
     pub height: u32,
     /// The size of a cell.
     pub cell: Scale,
-    /// The size that cells had before they were shrunk to fit [`Options::max_bytes`](super::Options::max_bytes).
+    /// The size that cells had before they were shrunk to fit
+    /// [`Options::max_bytes`](super::Options::max_bytes).
     pub shrunk_from: Option<Scale>,
     /// Bytes written; 0 in a dry run.
     pub bytes: u64,
@@ -41,7 +42,8 @@ pub struct Report {
     pub rng_seed: Option<u64>,
     /// The first frame's window in cells, from the top-left of the seed as written.
     pub view: Rect,
-    /// For a PNG sequence, a POSIX shell command that makes an MP4 of it. Like a path, it may not be UTF-8.
+    /// For a PNG sequence, a POSIX shell command that makes an MP4 of it. Like a path, it may not
+    /// be UTF-8.
     pub ffmpeg_command: Option<Vec<u8>>,
 }
 

@@ -13,10 +13,12 @@ use crate::observer::{Stage, check_cancelled};
 use crate::output::Sink;
 use crate::render::{Design, Painter, Picture, Scale, Shot};
 
-/// A batch has about this many cells: enough to pay for handing it over, few enough to keep memory small.
+/// A batch has about this many cells: enough to pay for handing it over, few enough to keep memory
+/// small.
 const CELLS_PER_BATCH: u64 = 1 << 20;
 const MOST_FRAMES_PER_BATCH: u64 = 16;
-/// Raw frames are made faster than any reader takes them, and each thread would hold some in memory.
+/// Raw frames are made faster than any reader takes them, and each thread would hold some in
+/// memory.
 const MOST_RAW_THREADS: usize = 1;
 
 pub struct Take<'a> {

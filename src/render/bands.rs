@@ -46,11 +46,13 @@ impl Studio {
         Canvas::new(self.width, height, BACKGROUND)
     }
 
-    /// Wraps the text into up to three lines, or else shrinks it until it takes no more room than they would.
+    /// Wraps the text into up to three lines, or else shrinks it until it takes no more room than
+    /// they would.
     pub fn caption(&mut self, text: &str) -> Result<Canvas> {
         let too_long = || {
             Error::usage(
-                "the caption is too long to be read at this size; shorten it, or use a larger --size",
+                "the caption is too long to be read at this size; shorten it, or use a larger \
+                 --size",
             )
         };
         if text.chars().count() > MAX_CAPTION_CHARACTERS {

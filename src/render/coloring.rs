@@ -1,9 +1,8 @@
 //! Which color each cell has, worked out for 64 cells at a time.
 
 use super::palette::{BACKGROUND, Palette};
-use super::picture::Picture;
 use super::shots::Shot;
-use super::theme::{Colors, black_or_white_on, hex, is_dark, mix};
+use super::theme::{Colors, hex, is_dark, mix};
 use crate::life::{Rule, block_totals};
 
 /// The generations at which an age or a trail takes its next shade.
@@ -46,17 +45,15 @@ pub struct Coloring {
 }
 
 impl Coloring {
-    pub fn new(picture: &Picture, colors: &Colors, rule: Rule, palette: &mut Palette) -> Self {
+    pub fn new(mode: ColorBy, colors: &Colors, rule: Rule, palette: &mut Palette) -> Self {
         let &Colors { alive, dead, accent, .. } = colors;
-        let layers = match picture.color_by {
+        let layers = match mode {
             ColorBy::State => vec![alive],
-            // From Okabe and Ito's color-blind-safe set. A theme's own hue could clash with them.
+            // From Okabe and Ito's color-blind-safe set.
             ColorBy::Fate => {
-                let survives =
-                    if picture.alive_color.is_some() { alive } else { black_or_white_on(dead) };
                 let [lonely, born] =
                     if is_dark(dead) { [0x56b4e9, 0x009e73] } else { [0x0072b2, 0xf0e442] };
-                vec![survives, hex(lonely), hex(0xd55e00), hex(born)]
+                vec![colors.neutral, hex(lonely), hex(0xd55e00), hex(born)]
             }
             ColorBy::Age => [0.0, 0.18, 0.36, 0.54, 0.72]
                 .map(|share| mix(accent, alive, share))
@@ -69,11 +66,7 @@ impl Coloring {
                 .chain([alive])
                 .collect(),
         };
-        Self {
-            mode: picture.color_by,
-            rule,
-            layers: layers.into_iter().map(|color| palette.index(color)).collect(),
-        }
+        Self { mode, rule, layers: layers.into_iter().map(|color| palette.index(color)).collect() }
     }
 
     /// The colors that need explaining, with their meanings.

@@ -1,4 +1,5 @@
-//! The strip that plots the population. The whole curve shows faintly, and fills in as the clip plays.
+//! The strip that plots the population. The whole curve shows faintly, and fills in as the clip
+//! plays.
 
 use std::ops::Range;
 
@@ -56,7 +57,8 @@ impl Graph {
             rows.end as f32 - (population / most as f64) as f32 * rows.len() as f32
         };
         for (column, x) in columns.clone().enumerate() {
-            // A little more than the column's own share of the curve, so that steep parts are as thick as flat ones.
+            // A little more than the column's own share of the curve, so that steep parts are as
+            // thick as flat ones.
             let frame_at = |column: f32| {
                 f64::from((column / columns.len() as f32).clamp(0.0, 1.0))
                     * (populations.len() - 1) as f64

@@ -1,6 +1,6 @@
 //! How a view's cells map to pixels.
 
-use super::picture::{Scale, check_sides};
+use super::scale::{Scale, check_sides};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::life::Window;
@@ -82,7 +82,8 @@ impl Layout {
         let grid = grid.map_or(if pitch < 4 { 0 } else { 1 + pitch / 32 }, i64::from);
         if grid >= pitch {
             return Err(Error::usage(format!(
-                "--grid {grid} would cover cells of {scale} pixels; use a thinner --grid or a larger --cell"
+                "--grid {grid} would cover cells of {scale} pixels; use a thinner --grid or a \
+                 larger --cell"
             )));
         }
         if let (Room::Exactly(width, height), Fit::Bleed | Fit::WholeCells) = (room, fit) {
@@ -119,7 +120,8 @@ impl Layout {
                 };
                 let (width, height) = side(closed.0, width).zip(side(closed.1, height)).ok_or_else(|| {
                     Error::usage(format!(
-                        "{}x{} cells at --cell {scale} do not fit into {width}x{height} pixels; drop --cell or --size",
+                        "{}x{} cells at --cell {scale} do not fit into {width}x{height} pixels; \
+                         drop --cell or --size",
                         view.width, view.height
                     ))
                 })?;

@@ -11,6 +11,7 @@ mod painter;
 mod palette;
 mod picture;
 mod raster;
+mod scale;
 mod sheet;
 mod shots;
 mod text;
@@ -18,6 +19,7 @@ mod theme;
 
 pub use coloring::ColorBy;
 pub use painter::{Design, Painter, Surface};
-pub use picture::{Picture, Scale};
+pub use picture::Picture;
+pub use scale::Scale;
 pub use shots::Shot;
 pub use theme::{Color, Theme};

@@ -8,12 +8,12 @@ use super::digits::{Digits, LEAST_PITCH};
 use super::graph::Graph;
 use super::layout::{Fit, Layout, Room};
 use super::palette::{BACKGROUND, Palette};
-use super::picture::{Picture, Scale, check_sides};
+use super::picture::Picture;
 use super::raster::{Raster, Stencil};
+use super::scale::{Scale, check_sides};
 use super::sheet::{Panels, Sheet};
 use super::shots::{Shot, Shots};
 use super::text::Typesetter;
-use super::theme::Colors;
 use crate::clip::Clip;
 use crate::error::{Error, Result};
 use crate::frame::{Frame, Rgba};
@@ -65,11 +65,12 @@ pub struct Design<'p> {
 }
 
 impl<'p> Design<'p> {
-    /// `is_open` says that the clip's view was chosen and not given, so that it may grow to fill a set size.
+    /// `is_open` says that the clip's view was chosen and not given, so that it may grow to fill a
+    /// set size.
     pub fn new(picture: &'p Picture, surface: Surface, clip: &Clip, is_open: bool) -> Result<Self> {
-        let colors = Colors::of(picture)?;
+        let colors = picture.colors()?;
         let mut palette = Palette::new(colors.dead, surface.has_alpha);
-        let coloring = Coloring::new(picture, &colors, clip.lead_in.rule(), &mut palette);
+        let coloring = Coloring::new(picture.color_by, &colors, clip.lead_in.rule(), &mut palette);
         let typesetter =
             Typesetter::new(picture.font.as_deref().filter(|_| picture.caption().is_some()));
         let mut studio = Studio { typesetter, palette, colors, width: 0, unit: 0.0 };
@@ -106,7 +107,8 @@ impl<'p> Design<'p> {
         };
         if picture.color_by == ColorBy::Fate && layout.window.zoom > 1 {
             return Err(Error::usage(format!(
-                "--color-by fate needs a pixel for each cell, not --cell {}; use --cell 1, a smaller --board or another coloring",
+                "--color-by fate needs a pixel for each cell, not --cell {}; use --cell 1, a \
+                 smaller --board or another coloring",
                 layout.scale
             )));
         }
@@ -128,9 +130,11 @@ impl<'p> Design<'p> {
         let grid_color = if layout.grid > 0 { palette.index(colors.grid) } else { BACKGROUND };
         let warnings = [
             (picture.neighbors && digits.is_none())
-                .then(|| format!("--neighbors has no effect on cells of under {LEAST_PITCH} pixels; use a larger --cell")),
-            (picture.grid_color.is_some() && layout.grid == 0).then(|| "--grid-color has no effect: there is no grid".into()),
-            (picture.font.is_some() && bands.caption.is_none()).then(|| "--font has no effect without --caption".into()),
+                .then(|| format!("--neighbors has no effect under --cell {LEAST_PITCH}")),
+            (picture.grid_color.is_some() && layout.grid == 0)
+                .then(|| "--grid-color has no effect: there is no grid".into()),
+            (picture.font.is_some() && bands.caption.is_none())
+                .then(|| "--font has no effect without --caption".into()),
         ];
         let board_area = panels.map_or(area, |panels| (panels.width, panels.height));
         let even = |side: usize| side.next_multiple_of(if surface.even_sides { 2 } else { 1 });

@@ -1,4 +1,5 @@
-//! Turns a shot's cells into rows of pixels. Each row of cells is rasterized once, however tall it is.
+//! Turns a shot's cells into rows of pixels. Each row of cells is rasterized once, however tall it
+//! is.
 
 use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x16, u8x64};
 

@@ -32,7 +32,8 @@ impl Panels {
     pub fn new(columns: u32, frames: u64) -> Result<Self> {
         if frames > MAX_PANELS {
             return Err(Error::limit(format!(
-                "{frames} panels are past a sheet's limit of 10,000; use a smaller -n or a larger --step"
+                "{frames} panels are past a sheet's limit of 10,000; use a smaller -n or a \
+                 larger --step"
             )));
         }
         let columns = (columns as usize).min(frames as usize);
@@ -58,7 +59,8 @@ impl Panels {
         let room = (slot.0 - gap as i64, slot.1 - (gap + label_height) as i64);
         if slot.0 < LEAST_PANEL_WIDTH as i64 || room.1 < 1 {
             return Err(Error::usage(
-                "the panels do not fit into --size; use fewer frames, other columns or a larger --size",
+                "the panels do not fit into --size; use fewer frames, other columns or a larger \
+                 --size",
             ));
         }
         Ok(Room::Exactly(room.0, room.1))

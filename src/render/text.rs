@@ -1,4 +1,5 @@
-//! Shapes and rasterizes text, with the embedded DejaVu Sans first and the system's fonts if it falls short.
+//! Shapes and rasterizes text, with the embedded DejaVu Sans first and the system's fonts if it
+//! falls short.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -57,7 +58,8 @@ impl Fonts {
         Ok(Self { system, glyphs: SwashCache::new(), chosen, has_system_fonts: false })
     }
 
-    /// The first character of `buffer` that would come out as a box, as nothing, or in colors of its own.
+    /// The first character of `buffer` that would come out as a box, as nothing, or in colors of
+    /// its own.
     fn first_missing(&mut self, buffer: &Buffer) -> Option<char> {
         buffer.layout_runs().find_map(|run| {
             run.glyphs.iter().find_map(|glyph| {
@@ -96,7 +98,8 @@ impl Typesetter {
         ('0'..='9').map(|digit| self.label(&digit.to_string(), size)).collect()
     }
 
-    /// With a `width` the text is a caption: wrapped, centered, and in the user's font if there is one.
+    /// With a `width` the text is a caption: wrapped, centered, and in the user's font if there is
+    /// one.
     pub fn shape(&mut self, text: &str, size: f32, width: Option<usize>) -> Result<Paragraph> {
         let fonts = self.fonts()?;
         let chosen = fonts.chosen.clone().filter(|_| width.is_some());
@@ -117,7 +120,8 @@ impl Typesetter {
             let Some(missing) = fonts.first_missing(&buffer) else { return Ok(Paragraph(buffer)) };
             if std::mem::replace(&mut fonts.has_system_fonts, true) {
                 return Err(Error::input(format!(
-                    "no font has an outline for '{}' (U+{:04X}) in the caption; remove it, or give one with --font",
+                    "no font has an outline for '{}' (U+{:04X}) in the caption; remove it, or \
+                     give one with --font",
                     missing.escape_debug(),
                     u32::from(missing)
                 )));

@@ -2,11 +2,11 @@
 
 use std::str::FromStr;
 
-use super::picture::Picture;
 use crate::error::{Error, Result};
 use crate::frame::Rgba;
 
-/// An opaque color, or full transparency. It parses from any CSS color: `#00c040`, `teal`, `rgb(0 192 64)`.
+/// An opaque color, or full transparency. It parses from any CSS color: `#00c040`, `teal`, `rgb(0
+/// 192 64)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Color(Rgba);
 
@@ -66,9 +66,12 @@ pub const fn hex(rgb: u32) -> Rgba {
 #[derive(Clone, Copy)]
 pub struct Colors {
     pub alive: Rgba,
-    /// If it is transparent it keeps the theme's hue, for blending and for viewers that ignore alpha.
+    /// If it is transparent it keeps the theme's hue, for blending and for viewers that ignore
+    /// alpha.
     pub dead: Rgba,
     pub grid: Rgba,
+    /// For live cells among other colors, which a theme's own hue could clash with.
+    pub neutral: Rgba,
     /// For young cells, trails and plots.
     pub accent: Rgba,
     /// For text.
@@ -76,8 +79,13 @@ pub struct Colors {
 }
 
 impl Colors {
-    pub fn of(picture: &Picture) -> Result<Self> {
-        let [alive, dead, grid, accent] = match picture.theme {
+    pub fn new(
+        theme: Theme,
+        alive_color: Option<Color>,
+        dead_color: Option<Color>,
+        grid_color: Option<Color>,
+    ) -> Result<Self> {
+        let [alive, dead, grid, accent] = match theme {
             Theme::Light => [0x000000, 0xffffff, 0x999999, 0xf2600c],
             Theme::Dark => [0xf4f6f8, 0x101418, 0x39424c, 0x2ea8ff],
             Theme::Paper => [0x1d2b53, 0xfaf3e0, 0xc4b797, 0xe2522b],
@@ -86,11 +94,7 @@ impl Colors {
             Theme::Amber => [0xffb81f, 0x120c02, 0x47340f, 0xff3d2e],
         }
         .map(hex);
-        if [picture.alive_color, picture.grid_color]
-            .into_iter()
-            .flatten()
-            .any(Color::is_transparent)
-        {
+        if [alive_color, grid_color].into_iter().flatten().any(Color::is_transparent) {
             return Err(Error::usage(
                 "only --dead-color may be transparent; for no grid, use --grid 0",
             ));
@@ -100,16 +104,18 @@ impl Colors {
             Some(color) => color.0,
             None => default,
         };
-        let (alive, dead) = (chosen(picture.alive_color, alive), chosen(picture.dead_color, dead));
+        let (alive, dead) = (chosen(alive_color, alive), chosen(dead_color, dead));
         if alive == dead {
             return Err(Error::usage(
-                "live and dead cells would have the same color; set both --alive-color and --dead-color, or use a --theme",
+                "live and dead cells would have the same color; set both --alive-color and \
+                 --dead-color, or use a --theme",
             ));
         }
         // On a transparent picture, the cells' color is the best guess at what shows on the slide.
         let is_legible = dead[3] == 0 || (lightness(alive) - lightness(dead)).abs() > 0.45;
         let ink = if is_legible { alive } else { black_or_white_on(dead) };
-        Ok(Self { alive, dead, grid: chosen(picture.grid_color, grid), accent, ink })
+        let neutral = if alive_color.is_some() { alive } else { black_or_white_on(dead) };
+        Ok(Self { alive, neutral, dead, grid: chosen(grid_color, grid), accent, ink })
     }
 }
 

@@ -15,7 +15,9 @@ pub struct Builtin {
 }
 
 macro_rules! embed {
-    ($($name:literal),* $(,)?) => { [$(($name, include_str!(concat!("../../seeds/", $name, ".rle")))),*] };
+    ($($name:literal),* $(,)?) => {
+        [$(($name, include_str!(concat!("../../seeds/", $name, ".rle")))),*]
+    };
 }
 
 const FILES: &[(&str, &str)] = &embed![

@@ -4,9 +4,10 @@ use std::io::Read;
 
 use flate2::read::MultiGzDecoder;
 
+use super::options::SeedOptions;
 use super::sketch::Sketch;
 use super::text::{self, Line};
-use super::{SeedOptions, life106, macrocell, matrix, picture, plaintext, rle};
+use super::{life106, macrocell, matrix, picture, plaintext, rle};
 use crate::error::{Error, Result};
 
 const MAX_BYTES: u64 = 256 << 20;
@@ -19,7 +20,8 @@ pub fn check_length(bytes: u64) -> Result<()> {
         return Ok(());
     }
     Err(Error::limit(
-        "the pattern is past the limit of 256 MiB after unpacking; save it as a macrocell (.mc) file",
+        "the pattern is past the limit of 256 MiB after unpacking; save it as a macrocell (.mc) \
+         file",
     ))
 }
 

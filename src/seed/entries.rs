@@ -60,7 +60,8 @@ pub fn split(text: &str) -> (Vec<&str>, bool) {
     let bare = text.trim_matches(is_blank);
     let holds_several = |part: &str| matches!(Entry::of(part), Entry::OtherNumber | Entry::Text);
     match ['\t', ';', ',', '|'].into_iter().find(|&delimiter| text.contains(delimiter)) {
-        // A tab may only be indenting a row that is split by something else, and a semicolon only ending one.
+        // A tab may only be indenting a row that is split by something else, and a semicolon only
+        // ending one.
         Some('\t') if !bare.contains('\t') && holds_several(bare) => split(bare),
         Some(';')
             if bare
@@ -82,7 +83,8 @@ pub fn split(text: &str) -> (Vec<&str>, bool) {
     }
 }
 
-/// Mostly 0 and 1 with nothing between them, as `0110` is and a slip such as `01l0`, but not `1.0` or `2024`.
+/// Mostly 0 and 1 with nothing between them, as `0110` is and a slip such as `01l0`, but not `1.0`
+/// or `2024`.
 fn is_bare_digits(text: &str) -> bool {
     let cells = text.bytes().filter(|byte| matches!(byte, b'0' | b'1')).count();
     2 * cells > text.len() && text.bytes().all(|byte| byte.is_ascii_alphanumeric())

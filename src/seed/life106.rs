@@ -1,7 +1,7 @@
 //! Life 1.06: the coordinates of one live cell a line.
 
-use super::sketch::{Sketch, check_memory, coordinates};
-use super::text::{self, excerpt};
+use super::sketch::{Sketch, check_memory};
+use super::text::{self, coordinates, excerpt};
 use crate::error::Result;
 use crate::life::{Cells, Edges, Field};
 

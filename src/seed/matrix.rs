@@ -1,4 +1,5 @@
-//! Matrices of 0 and 1: tables as spreadsheets save them, and lists in brackets as programs print them.
+//! Matrices of 0 and 1: tables as spreadsheets save them, and lists in brackets as programs print
+//! them.
 
 use super::entries::{self, Entry};
 use super::sketch::{Sketch, check_memory};
@@ -62,7 +63,8 @@ impl Matrix {
                     Entry::Empty => {}
                     Entry::OtherNumber | Entry::Text => {
                         return Err(line.error(format!(
-                            "{} in column {} is neither 0 nor 1; a matrix holds only cells, without labels or totals",
+                            "{} in column {} is neither 0 nor 1; a matrix holds only cells, \
+                             without labels or totals",
                             excerpt(text.trim()),
                             x + bit + 1
                         )));
@@ -120,7 +122,8 @@ impl Matrix {
                     .next()
                     .is_some_and(|after| after.trim_start_matches(')').starts_with(['\'', '.']))
             {
-                return Err(line.error("the matrix is transposed or changed after its closing bracket; save the result instead"));
+                return Err(line
+                    .error("the matrix is transposed or changed after its end; save the result"));
             }
         }
         if depth != 0 {
@@ -150,7 +153,8 @@ impl Matrix {
         }
         // A sheet would have written a dead row as zeros, or as a full set of delimiters.
         match blank_inside.filter(|_| !self.has_zeros && (self.is_ragged || self.width == 1)) {
-            Some(line) => Err(line.error("a blank line could be a dead row or nothing; remove it, or write the dead cells as 0")),
+            Some(line) => Err(line
+                .error("a blank line could be a dead row or nothing; remove it, or write zeros")),
             None => Ok(()),
         }
     }

@@ -6,6 +6,7 @@ mod entries;
 mod life106;
 mod macrocell;
 mod matrix;
+mod options;
 mod picture;
 mod placement;
 mod plaintext;
@@ -20,50 +21,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use builtin::{Builtin, builtins};
+pub use options::SeedOptions;
 use placement::Placement;
 use sketch::Sketch;
 
 use crate::error::{Error, Result};
-use crate::geometry::{Rect, Size};
-use crate::life::{Edges, Pattern, Resources, Rule, World};
+use crate::geometry::Rect;
+use crate::life::{Pattern, Resources, Rule, World};
 use crate::observer::Observer;
-
-/// How a seed is read, and the world around it.
-#[derive(Clone, Debug)]
-pub struct SeedOptions {
-    /// The board in cells. On the infinite plane, the window that is drawn.
-    pub board: Option<Size>,
-    /// Where the seed's top-left goes on the board; centered if `None`.
-    pub at: Option<(i64, i64)>,
-    /// Overrides the seed's own edges.
-    pub edges: Option<Edges>,
-    /// Overrides the seed's own rule, in any spelling that a file may use: `B36/S23`, `Life:T40,30`.
-    pub rule: Option<String>,
-    /// In a picture, light is alive instead of dark.
-    pub invert: bool,
-    /// The share of live cells in a random soup; 0.5 if `None`.
-    pub density: Option<f64>,
-    /// Fixes a random soup; drawn and reported if `None`.
-    pub rng_seed: Option<u64>,
-    /// The most memory, in bytes, that the cells may take.
-    pub max_memory: u64,
-}
-
-impl Default for SeedOptions {
-    fn default() -> Self {
-        let max_memory = 2 << 30;
-        Self {
-            board: None,
-            at: None,
-            edges: None,
-            rule: None,
-            invert: false,
-            density: None,
-            rng_seed: None,
-            max_memory,
-        }
-    }
-}
 
 /// Generation 0, with its rule and its edges.
 #[derive(Clone)]
@@ -79,7 +44,8 @@ pub struct Seed {
 }
 
 impl Seed {
-    /// Loads what the command's `SEED` names: a file, `-` for standard input, `random` or a built-in.
+    /// Loads what the command's `SEED` names: a file, `-` for standard input, `random` or a
+    /// built-in.
     pub fn load(source: impl AsRef<Path>, options: &SeedOptions) -> Result<Self> {
         let path = source.as_ref();
         let name = path.to_string_lossy();

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
-use super::SeedOptions;
+use super::options::SeedOptions;
 use super::sketch::Sketch;
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Size};
@@ -31,7 +31,8 @@ pub fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
 pub fn read(bytes: &[u8], format: ImageFormat, options: &SeedOptions) -> Result<Sketch> {
     let picture = decode(bytes, format, options.max_memory).map_err(|cause| match cause {
         ImageError::Limits(_) => Error::limit(
-            "the picture is past the limit of 16,384 pixels a side, or an eighth of --max-memory; scale it down",
+            "the picture is past the limit of 16,384 pixels a side, or an eighth of \
+             --max-memory; scale it down",
         ),
         ImageError::Unsupported(_) => {
             Error::input(format!("this {format:?} picture is not supported; save it as PNG"))

@@ -1,6 +1,6 @@
 //! Puts a board, or a window, around a seed. The seed's own coordinates never change.
 
-use super::SeedOptions;
+use super::options::SeedOptions;
 use super::sketch::Sketch;
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Size};
@@ -80,11 +80,13 @@ fn check_fit(sketch: &Sketch, board: Rect, topology: Topology) -> Result<()> {
     }
     match sketch.pattern.read(|cells| cells.bounds()) {
         Some(live) if live.width > width || live.height > height => Err(Error::input(format!(
-            "the {}x{} pattern is larger than its {width}x{height} grid; use a larger --board, or --edges infinite",
+            "the {}x{} pattern is larger than its {width}x{height} grid; use a larger --board, \
+             or --edges infinite",
             live.width, live.height
         ))),
         Some(live) if !board.contains(live) => Err(Error::input(format!(
-            "the pattern reaches outside its {width}x{height} grid; move it with --at, or use a larger --board"
+            "the pattern reaches outside its {width}x{height} grid; move it with --at, or use a \
+             larger --board"
         ))),
         _ => Ok(()),
     }

@@ -1,7 +1,7 @@
 //! Patterns drawn in characters: plaintext (`.cells`), and Life 1.05 with its `#P` blocks.
 
-use super::sketch::{Sketch, check_memory, coordinates};
-use super::text::{self, Line, excerpt, is_blank};
+use super::sketch::{Sketch, check_memory};
+use super::text::{self, Line, coordinates, excerpt, is_blank};
 use crate::error::Result;
 use crate::geometry::{Rect, include};
 use crate::life::{Cells, Edges};

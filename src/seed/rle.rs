@@ -1,7 +1,7 @@
 //! Run-length encoded patterns: `x = 3, y = 3, rule = B3/S23`, then `bo$2bo$3o!`.
 
-use super::sketch::{Sketch, check_memory, coordinates};
-use super::text::{self, Line, excerpt, is_blank};
+use super::sketch::{Sketch, check_memory};
+use super::text::{self, Line, coordinates, excerpt, is_blank};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::life::{Cells, Edges, MAX_COORDINATE};
@@ -137,8 +137,9 @@ impl Body {
         }
     }
 
-    /// Takes digits, `b` and `o` for as long as they fit into the current word, and returns how many.
-    /// In a soup their order is random, so this avoids branching on which of the three it has.
+    /// Takes digits, `b` and `o` for as long as they fit into the current word, and returns how
+    /// many. In a soup their order is random, so this avoids branching on which of the three it
+    /// has.
     fn read_short_runs(&mut self, text: &[u8]) -> usize {
         let (mut word, mut filled, mut count) = (self.word, self.filled, self.count);
         let mut taken = 0;
@@ -181,7 +182,8 @@ impl Body {
             ('o' | 'A' | 'x' | 'y' | 'z', _) => self.add_run(length, true),
             ('B'..='E', _) if self.history => self.add_run(length, matches!(symbol, 'C' | 'E')),
             ('F', _) if self.history => Err(Error::input(
-                "state F (LifeHistory's state 6) kills its neighbors, which Life cannot do; remove those cells",
+                "state F (LifeHistory's state 6) kills its neighbors, which Life cannot do; \
+                 remove those cells",
             )),
             ('B'..='X', _) => Err(foreign_state(&symbol.to_string())),
             ('$', _) => self.end_row(length),
@@ -242,7 +244,8 @@ impl Body {
 
 fn foreign_state(state: &str) -> Error {
     Error::input(format!(
-        "state {state} belongs to a multi-state rule; a Life-like pattern has only b (dead) and o (alive)"
+        "state {state} belongs to a multi-state rule; a Life-like pattern has only b (dead) and \
+         o (alive)"
     ))
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::life::{Cells, Edges, Grid, MAX_COORDINATE, Pattern, Rule};
+use crate::life::{Cells, Edges, Grid, Pattern, Rule};
 
 pub struct Sketch {
     pub pattern: Pattern,
@@ -63,16 +63,6 @@ impl Sketch {
 
 fn split_suffix(rule: &str) -> (&str, Option<&str>) {
     rule.split_once(':').map_or((rule, None), |(rule, grid)| (rule, Some(grid)))
-}
-
-/// Two whole numbers, apart by spaces or a comma.
-pub fn coordinates(text: &str) -> Option<(i64, i64)> {
-    let mut numbers =
-        text.split(|c: char| c == ',' || c.is_whitespace()).filter(|part| !part.is_empty());
-    let mut number =
-        || numbers.next()?.parse().ok().filter(|n: &i64| n.unsigned_abs() < MAX_COORDINATE as u64);
-    let pair = (number()?, number()?);
-    numbers.next().is_none().then_some(pair)
 }
 
 pub fn check_memory(bytes: u64, max_memory: u64) -> Result<()> {

@@ -3,7 +3,7 @@
 use rand::rngs::{SysRng, Xoshiro256PlusPlus};
 use rand::{Rng, SeedableRng, TryRng};
 
-use super::SeedOptions;
+use super::options::SeedOptions;
 use super::sketch::Sketch;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;

@@ -1,6 +1,7 @@
 //! Lines of a pattern file, and the directives that several formats share.
 
 use crate::error::Error;
+use crate::life::MAX_COORDINATE;
 
 /// A line without its ending.
 #[derive(Clone, Copy)]
@@ -35,7 +36,7 @@ impl<'t> Line<'t> {
             None => text.strip_prefix(['R', 'r']).filter(|rest| {
                 // In RLE, `#R` with two numbers is an offset; `#Rake` is a comment.
                 let is_word = rest.starts_with(char::is_alphabetic) && !rest.contains('/');
-                !is_word && super::sketch::coordinates(rest).is_none()
+                !is_word && coordinates(rest).is_none()
             })?,
         };
         Some((self.number, rule.trim().into()))
@@ -70,4 +71,14 @@ pub fn lines(mut rest: &str) -> impl Iterator<Item = Line<'_>> + Clone {
 pub fn excerpt(text: &str) -> String {
     let start: String = text.chars().take(24).collect();
     format!("'{}{}'", start.escape_debug(), if start.len() < text.len() { "..." } else { "" })
+}
+
+/// Two whole numbers, apart by spaces or a comma.
+pub fn coordinates(text: &str) -> Option<(i64, i64)> {
+    let mut numbers =
+        text.split(|c: char| c == ',' || c.is_whitespace()).filter(|part| !part.is_empty());
+    let mut number =
+        || numbers.next()?.parse().ok().filter(|n: &i64| n.unsigned_abs() < MAX_COORDINATE as u64);
+    let pair = (number()?, number()?);
+    numbers.next().is_none().then_some(pair)
 }

@@ -36,7 +36,8 @@ fn assert_interrupted(mut child: Child, signal: Signal) {
 
 /// The command, with a script in place of ffmpeg.
 fn with_mock_ffmpeg(lab: &Lab, script: &str, job: &str) -> Command {
-    // Another process writes it: a file that this one has open while other tests fork cannot be run.
+    // Another process writes it: a file that this one has open while other tests fork cannot be
+    // run.
     let written = lab.program("sh", "-c 'mkdir -p bin; printf \"#!/bin/sh\\n%s\\n\" \"$0\" > bin/ffmpeg; chmod +x bin/ffmpeg'").arg(script).status();
     assert!(written.unwrap().success());
     let mut command = lab.command(job);

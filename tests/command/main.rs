@@ -1,4 +1,5 @@
-//! Tests through the real command. Output is decoded by other people's decoders and compared with a naive model.
+//! Tests through the real command. Output is decoded by other people's decoders and compared with a
+//! naive model.
 
 mod decode;
 mod lab;

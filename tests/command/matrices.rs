@@ -11,7 +11,8 @@ fn matrices_are_read_with_their_dead_border_and_without_their_padding() {
         "% glider\nx = [0,1,0,0 % top\n     0,0,1,0\n     1,1,1,0]\nimshow(x)\n",
         "board = np.array([[0., 1., 0., 0.],\n  [0., 0., 1., 0.],\n  [1., 1., 1., 0.]], dtype=int)",
         "[[0 1 0 0]\n [0 0 1 0]\n [1 1 1 0]]",
-        "[\n  [\n    0,\n    1,\n    0,\n    0\n  ],\n  [false, false, true, false],\n  [True, True, True, False],\n]",
+        "[\n  [\n    0,\n    1,\n    0,\n    0\n  ],\n  [false, false, true, false],\n  [True, \
+         True, True, False],\n]",
         "{{0,1,0,0},{0,0,1,0},{1,1,1,0}}",
         "[0, 1, 0, 0]\n[0, 0, 1, 0]\n[1, 1, 1, 0]\n",
         "# saved\n0.000e+00 1.000e+00 0.000e+00 0.000e+00\n0 0 1 0\n1 1 1 0\n",

@@ -10,7 +10,8 @@ fn life() -> Model {
     Model::plane("B3/S23")
 }
 
-/// Checks each frame of a loop against the model, and that the frame after the last would be the first.
+/// Checks each frame of a loop against the model, and that the frame after the last would be the
+/// first.
 fn assert_seamless(lab: &Lab, seed: &Cells, flags: &str, frames: usize) -> serde_json::Value {
     lab.write(
         "loop.rle",

@@ -58,7 +58,8 @@ fn colors_are_exact_and_transparency_leaves_no_ghosts() {
             .map(|cells| paint(board, 6, grid, [0, 128, 128, 255], |cell| color(cells, cell)))
             .collect();
         let job = format!(
-            "soup.rle -n 8 --cell 6 --grid {grid} --alive-color '#00c040' --grid-color teal --dead-color {dead}"
+            "soup.rle -n 8 --cell 6 --grid {grid} --alive-color '#00c040' --grid-color teal \
+             --dead-color {dead}"
         );
         assert_same(&lab.gif(&job).1, &expected, &job);
         lab.run(&format!("{job} -o a.apng"));

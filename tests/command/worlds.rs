@@ -24,7 +24,8 @@ fn gif_and_png_frames_match_the_model_for_every_edge_rule() {
                 model.run(&seed, 6).iter().map(|cells| plain(cells, board, cell, grid)).collect();
             lab.write("soup.rle", rle(&seed, board, rule));
             let job = format!(
-                "soup.rle --board {width}x{} --edges {edges} -n 6 --stop never --cell {cell} --grid {grid}",
+                "soup.rle --board {width}x{} --edges {edges} -n 6 --stop never --cell {cell} \
+                 --grid {grid}",
                 board.1
             );
             assert_same(&lab.gif(&job).1, &expected, &job);

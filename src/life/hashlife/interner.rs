@@ -1,7 +1,8 @@
 //! A hash index over items that live in an array elsewhere.
 //!
-//! HashLife spends its time waiting for this table to come from memory. A slot is one word, the item's
-//! number below some bits of its hash, so a look-up reads one line of the table and then one item.
+//! HashLife spends its time waiting for this table to come from memory. A slot is one word, the
+//! item's number below some bits of its hash, so a look-up reads one line of the table and then one
+//! item.
 
 /// A search starts at a multiple of this many slots, which never straddle two cache lines.
 const BUCKET: usize = 4;

@@ -32,7 +32,8 @@ pub struct Leap<'a> {
 }
 
 impl Leap<'_> {
-    /// Replaces each square with its middle half, 2^`power` generations later or as late as its level allows.
+    /// Replaces each square with its middle half, 2^`power` generations later or as late as its
+    /// level allows.
     pub fn advance(&mut self, squares: &mut [Id], level: u32, power: u32) -> Result<(), Halt> {
         let nearer = (power < level - 2).then_some(power);
         let (mut unknown, mut count) = (vec![Id::EMPTY; squares.len()], 0);
@@ -142,7 +143,8 @@ impl Leap<'_> {
     }
 }
 
-/// Runs four leaves for up to 16 generations. Errors creep in from the rim and stop short of the middle.
+/// Runs four leaves for up to 16 generations. Errors creep in from the rim and stop short of the
+/// middle.
 #[inline(always)]
 fn run<S: Simd>(
     simd: S,

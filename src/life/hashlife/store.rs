@@ -99,7 +99,8 @@ impl Tier {
             for (guess, &hash) in guesses.iter_mut().zip(&hashes[..squares.len()]) {
                 *guess = self.table.guess(hash);
             }
-            // Reading both ends of each likely node, with no branch between, is the safe way to prefetch.
+            // Reading both ends of each likely node, with no branch between, is the safe way to
+            // prefetch.
             let likely = guesses[..squares.len()].iter().map(|&guess| &self.nodes[guess as usize]);
             std::hint::black_box(
                 likely.fold(0, |read, node| read ^ node.children[0].0 ^ node.future.0),

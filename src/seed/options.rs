@@ -1,0 +1,42 @@
+//! The options that decide how a seed is read and placed.
+
+use crate::geometry::Size;
+use crate::life::Edges;
+
+/// How a seed is read, and the world around it.
+#[derive(Clone, Debug)]
+pub struct SeedOptions {
+    /// The board in cells. On the infinite plane, the window that is drawn.
+    pub board: Option<Size>,
+    /// Where the seed's top-left goes on the board; centered if `None`.
+    pub at: Option<(i64, i64)>,
+    /// Overrides the seed's own edges.
+    pub edges: Option<Edges>,
+    /// Overrides the seed's own rule, in any spelling that a file may use: `B36/S23`,
+    /// `Life:T40,30`.
+    pub rule: Option<String>,
+    /// In a picture, light is alive instead of dark.
+    pub invert: bool,
+    /// The share of live cells in a random soup; 0.5 if `None`.
+    pub density: Option<f64>,
+    /// Fixes a random soup; drawn and reported if `None`.
+    pub rng_seed: Option<u64>,
+    /// The most memory, in bytes, that the cells may take.
+    pub max_memory: u64,
+}
+
+impl Default for SeedOptions {
+    fn default() -> Self {
+        let max_memory = 2 << 30;
+        Self {
+            board: None,
+            at: None,
+            edges: None,
+            rule: None,
+            invert: false,
+            density: None,
+            rng_seed: None,
+            max_memory,
+        }
+    }
+}
