@@ -35,6 +35,14 @@ impl Interner {
         (hash as u32 & self.mask()) as usize / BUCKET * BUCKET
     }
 
+    /// Brings the buckets of `hashes` into the cache. Reads in a tight loop wait together.
+    #[inline(always)]
+    pub fn prefetch(&self, hashes: &[u64]) {
+        std::hint::black_box(
+            hashes.iter().fold(0, |read, &hash| read ^ self.slots[self.bucket_of(hash)]),
+        );
+    }
+
     /// The item that `hash` most likely belongs to, or 0.
     #[inline(always)]
     pub fn guess(&self, hash: u64) -> u32 {
@@ -77,9 +85,7 @@ impl Interner {
         self.slots.resize(slots, 0);
         for (first, group) in (1..).step_by(64).zip(items[1..].chunks(64)) {
             let hashes: Vec<u64> = group.iter().map(&hash).collect();
-            std::hint::black_box(
-                hashes.iter().fold(0, |read, &hash| read ^ self.slots[self.bucket_of(hash)]),
-            );
+            self.prefetch(&hashes);
             for (number, hash) in (first..).zip(hashes) {
                 self.intern(hash, number, |_| false);
             }

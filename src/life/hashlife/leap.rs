@@ -36,30 +36,36 @@ impl Leap<'_> {
     /// level allows.
     pub fn advance(&mut self, squares: &mut [Id], level: u32, power: u32) -> Result<(), Halt> {
         let nearer = (power < level - 2).then_some(power);
-        let (mut unknown, mut count) = (vec![Id::EMPTY; squares.len()], 0);
         let tier = self.store.tier_mut(level);
-        for &square in &*squares {
-            let future = tier.future_mut(square, nearer);
-            let is_new = *future == Id::UNKNOWN;
-            *future = std::hint::select_unpredictable(is_new, Id::PENDING, *future);
-            unknown[count] = square;
-            count += usize::from(is_new);
+        // Most futures are known. The places of the others are noted without a branch.
+        let (mut places, mut count) = (vec![0; squares.len()], 0);
+        for (place, square) in (0_u32..).zip(&mut *squares) {
+            let future = *tier.future_mut(*square, nearer);
+            places[count] = place;
+            count += usize::from(future == Id::UNKNOWN);
+            *square = std::hint::select_unpredictable(future == Id::UNKNOWN, *square, future);
         }
-        for (index, batch) in unknown[..count].chunks(BATCH).enumerate() {
-            let futures = self.compute(batch, level, power.min(level - 2)).inspect_err(|_| {
-                let tier = self.store.tier_mut(level);
-                unknown[index * BATCH..count]
-                    .iter()
-                    .for_each(|&node| *tier.future_mut(node, nearer) = Id::UNKNOWN);
-            })?;
+        for places in places[..count].chunks(BATCH) {
             let tier = self.store.tier_mut(level);
-            batch
-                .iter()
-                .zip(futures)
-                .for_each(|(&node, future)| *tier.future_mut(node, nearer) = future);
+            let mut batch = Vec::with_capacity(places.len());
+            for node in places.iter().map(|&place| squares[place as usize]) {
+                let future = tier.future_mut(node, nearer);
+                if *future == Id::UNKNOWN {
+                    *future = Id::PENDING;
+                    batch.push(node);
+                }
+            }
+            let futures = self.compute(&batch, level, power.min(level - 2));
+            let tier = self.store.tier_mut(level);
+            for (index, &node) in batch.iter().enumerate() {
+                *tier.future_mut(node, nearer) =
+                    futures.as_ref().map_or(Id::UNKNOWN, |futures| futures[index]);
+            }
+            futures?;
+            for &place in places {
+                squares[place as usize] = *tier.future_mut(squares[place as usize], nearer);
+            }
         }
-        let tier = self.store.tier_mut(level);
-        squares.iter_mut().for_each(|square| *square = *tier.future_mut(*square, nearer));
         Ok(())
     }
 

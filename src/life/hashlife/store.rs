@@ -96,6 +96,7 @@ impl Tier {
             for (hash, children) in hashes.iter_mut().zip(squares) {
                 *hash = hash_children(children);
             }
+            self.table.prefetch(&hashes[..squares.len()]);
             for (guess, &hash) in guesses.iter_mut().zip(&hashes[..squares.len()]) {
                 *guess = self.table.guess(hash);
             }
