@@ -3,22 +3,27 @@
 //! The board is one run of words, row after row. Each row has at least two spare bits at its end:
 //! the first is the cell to the right of that row, and the last is the cell to the left of the
 //! next. With a spare row above and below, every cell has its eight neighbors at fixed offsets, so
-//! a generation is one flat pass of the kernel. The spare bits are then refilled along the seams:
+//! a generation is one pass of the kernel. The spare bits are then refilled along the seams:
 //! runs of bit copies, worked out once from the [`Topology`].
 
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::prelude::*;
 
 use super::bitmap::{Bitmap, Window, bits_at, low_bits, set_bits_at};
 use super::edges::Topology;
 use super::field::{Block, Field, Visitor, area_of, place_of};
-use super::kernel::{Kernel, LANES, Logic, Sum, count_ones, row_sum, with_kernel};
+use super::kernel::{
+    Kernel, Logic, MOST_LANES, Sum, Words, count_ones, load, row_sum, store, with_kernel,
+};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 
 const MAX_CELLS: i128 = 1 << 30;
+
+/// The kernel goes down so many rows at a time, so that each row's sum serves three of them.
+const BAND_ROWS: usize = 12;
 
 /// A thread's share of one generation has to outweigh starting the thread.
 const WORDS_PER_THREAD: usize = 1 << 17;
@@ -64,8 +69,9 @@ impl Shape {
     fn new(area: Rect, topology: Topology) -> Self {
         let (width, height) = area.size();
         let stride = stride_for(width);
-        let on_board =
-            (0..stride + LANES).map(|word| low_bits(width - (word % stride * 64) as i64)).collect();
+        let on_board = (0..stride + MOST_LANES)
+            .map(|word| low_bits(width - (word % stride * 64) as i64))
+            .collect();
         let mut shape = Self { area, stride, seams: Vec::new(), on_board };
         let ends = [-1, height].into_iter().flat_map(|v| (-1..=width).map(move |u| (u, v)));
         let sides = [-1, width].into_iter().flat_map(|u| (0..height).map(move |v| (u, v)));
@@ -101,7 +107,7 @@ impl Shape {
 
     /// Whole vectors may run past the last row.
     fn blank(&self) -> Vec<u64> {
-        vec![0; self.rows().end + self.stride + 1 + LANES]
+        vec![0; self.rows().end + self.stride + 1 + MOST_LANES]
     }
 
     fn sew(&self, words: &mut [u64]) {
@@ -166,23 +172,21 @@ impl Board {
         }
         let (rows, words) = (self.shape.rows(), &self.words);
         let (stride, on_board) = (self.shape.stride, &self.shape.on_board);
-        let next = &mut self.spare[rows.start..][..rows.len().next_multiple_of(LANES)];
+        let next = &mut self.spare[rows.clone()];
         let step_part = |offset: usize, next: &mut [u64]| {
-            let column = offset % stride;
-            with_kernel!(kernel, |simd, logic| step_words(
+            with_kernel!(kernel, |simd, logic| step_rows(
                 simd,
                 logic,
                 &words[offset..],
                 next,
-                on_board,
-                column
+                on_board
             ));
         };
         let threads = threads.min(rows.len() / WORDS_PER_THREAD);
         if threads <= 1 {
             step_part(0, next);
         } else {
-            let share = rows.len().div_ceil(threads).next_multiple_of(LANES);
+            let share = rows.len().div_ceil(threads).next_multiple_of(stride);
             let (own, others) = next.split_at_mut(share);
             std::thread::scope(|scope| {
                 for (index, part) in others.chunks_mut(share).enumerate() {
@@ -214,37 +218,40 @@ impl Board {
     }
 }
 
-/// `words` starts one row and one word before the word that `next[0]` replaces, which is in
-/// `column`.
+/// `words` starts one row and one word before the rows that `next` replaces.
 #[inline(always)]
-fn step_words<S: Simd>(
+fn step_rows<S: Simd>(
     simd: S,
     logic: impl Logic,
     words: &[u64],
     next: &mut [u64],
     on_board: &[u64],
-    mut column: usize,
 ) {
     #[inline(always)]
-    fn sum<S: Simd>(simd: S, words: &[u64]) -> Sum<u64x8<S>> {
-        let words = &words[..LANES + 2];
-        let west = u64x8::from_slice(simd, &words[..LANES]);
-        row_sum(
-            west,
-            u64x8::from_slice(simd, &words[1..=LANES]),
-            u64x8::from_slice(simd, &words[2..]),
-        )
+    fn sum<S: Simd>(simd: S, words: &[u64]) -> Sum<Words<S>> {
+        let words = &words[..Words::<S>::LEN + 2];
+        row_sum(load(simd, words), load(simd, &words[1..]), load(simd, &words[2..]))
     }
-    let stride = on_board.len() - LANES;
-    let column_step = LANES % stride;
-    for (index, next) in next.chunks_exact_mut(LANES).enumerate() {
-        let above = &words[index * LANES..][..2 * stride + LANES + 2];
-        let (here, below) = (&above[stride..], &above[2 * stride..]);
-        let sums = [sum(simd, above), sum(simd, here), sum(simd, below)];
-        let cells = logic.next(simd, sums, u64x8::from_slice(simd, &here[1..=LANES]));
-        (cells & u64x8::from_slice(simd, &on_board[column..][..LANES])).store_slice(next);
-        column += column_step;
-        column -= if column >= stride { stride } else { 0 };
+    let (lanes, stride) = (Words::<S>::LEN, on_board.len() - MOST_LANES);
+    for band in (0..next.len()).step_by(BAND_ROWS * stride) {
+        // The last column runs on into the next row, and gives it the right words too.
+        for column in (0..stride).step_by(lanes) {
+            let (mut at, end) = (band + column, next.len().min(band + BAND_ROWS * stride));
+            let (mut above, mut here) = (sum(simd, &words[at..]), sum(simd, &words[at + stride..]));
+            let mask = load(simd, &on_board[column..]);
+            while at < end {
+                let below = sum(simd, &words[at + 2 * stride..]);
+                let cells = mask
+                    & logic.next(simd, [above, here, below], load(simd, &words[at + stride + 1..]));
+                let rest = &mut next[at..];
+                if rest.len() >= lanes {
+                    store::<S>(cells, rest);
+                } else {
+                    rest.copy_from_slice(&cells.as_slice()[..rest.len()]);
+                }
+                (above, here, at) = (here, below, at + stride);
+            }
+        }
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::prelude::*;
 
 use super::rule::Rule;
 
@@ -21,22 +21,54 @@ pub trait Bits:
 {
 }
 
-impl Bits for u64 {}
-impl<S: Simd> Bits for u64x8<S> {}
+impl<B> Bits for B where
+    B: Copy
+        + BitAnd<Output = B>
+        + BitOr<Output = B>
+        + BitXor<Output = B>
+        + Not<Output = B>
+        + Shl<u32, Output = B>
+        + Shr<u32, Output = B>
+{
+}
 
-/// Words in a vector.
-pub const LANES: usize = 8;
+/// As many words as one of the processor's registers holds.
+pub type Words<S> = <S as Simd>::u64s;
+
+/// No register holds more words than this.
+pub const MOST_LANES: usize = 8;
+
+/// The words at the start of `words`.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, words: &[u64]) -> Words<S> {
+    Words::<S>::from_slice(simd, &words[..Words::<S>::LEN])
+}
+
+#[inline(always)]
+pub fn store<S: Simd>(vector: Words<S>, words: &mut [u64]) {
+    vector.store_slice(&mut words[..Words::<S>::LEN]);
+}
+
+/// The last word of `above`, then all but the last of `here`.
+#[inline(always)]
+fn one_row_up<S: Simd>(above: Words<S>, here: Words<S>) -> Words<S> {
+    match Words::<S>::LEN {
+        2 => above.slide::<1>(here),
+        4 => above.slide::<3>(here),
+        _ => above.slide::<{ MOST_LANES - 1 }>(here),
+    }
+}
 
 /// A number from 0 to 3 for each cell.
 #[derive(Clone, Copy)]
 pub struct Sum<B> {
-    ones: B,
-    twos: B,
+    pub ones: B,
+    pub twos: B,
 }
 
 #[inline(always)]
 fn add<B: Bits>(a: B, b: B, c: B) -> Sum<B> {
-    Sum { ones: a ^ b ^ c, twos: (a & b) | (c & (a | b)) }
+    Sum { ones: a ^ b ^ c, twos: (a & b) | (c & (a ^ b)) }
 }
 
 #[inline(always)]
@@ -66,19 +98,20 @@ pub fn block_totals(rows: [[u64; 3]; 3]) -> [u64; 4] {
 
 /// A rule compiled for the kernel.
 pub trait Logic: Copy {
-    fn next<S: Simd>(self, simd: S, sums: [Sum<u64x8<S>>; 3], alive: u64x8<S>) -> u64x8<S>;
+    fn next<S: Simd>(self, simd: S, sums: [Sum<Words<S>>; 3], alive: Words<S>) -> Words<S>;
 
-    /// Steps eight consecutive rows, given the sums of the eight above, their own, and the eight
-    /// below.
+    /// Steps a vector of consecutive rows, given the sums of the vectors above, here and below.
     #[inline(always)]
     fn next_rows<S: Simd>(
         self,
         simd: S,
-        [above, here, below]: [Sum<u64x8<S>>; 3],
-        alive: u64x8<S>,
-    ) -> u64x8<S> {
-        let up =
-            Sum { ones: above.ones.slide::<7>(here.ones), twos: above.twos.slide::<7>(here.twos) };
+        [above, here, below]: [Sum<Words<S>>; 3],
+        alive: Words<S>,
+    ) -> Words<S> {
+        let up = Sum {
+            ones: one_row_up::<S>(above.ones, here.ones),
+            twos: one_row_up::<S>(above.twos, here.twos),
+        };
         let down =
             Sum { ones: here.ones.slide::<1>(below.ones), twos: here.twos.slide::<1>(below.twos) };
         self.next(simd, [up, here, down], alive)
@@ -91,7 +124,7 @@ pub struct Conway;
 
 impl Logic for Conway {
     #[inline(always)]
-    fn next<S: Simd>(self, _: S, sums: [Sum<u64x8<S>>; 3], alive: u64x8<S>) -> u64x8<S> {
+    fn next<S: Simd>(self, _: S, sums: [Sum<Words<S>>; 3], alive: Words<S>) -> Words<S> {
         // A total of 3, or of 4 around a live cell. Totals of 8 and 9 look like 0 and 1.
         let [ones, twos, fours, _] = total(sums);
         choose(fours, alive & !ones & !twos, ones & twos)
@@ -112,17 +145,18 @@ impl Table {
 
     /// The outcome for totals `even` and `even + 1`.
     #[inline(always)]
-    fn pair<S: Simd>(&self, simd: S, even: usize, ones: u64x8<S>, alive: u64x8<S>) -> u64x8<S> {
+    fn pair<S: Simd>(&self, simd: S, even: usize, ones: Words<S>, alive: Words<S>) -> Words<S> {
         let [low, high] = [self.0[even], self.0[even + 1]];
-        let low = choose(alive, u64x8::splat(simd, low[1]), u64x8::splat(simd, low[0]));
-        let high = choose(alive, u64x8::splat(simd, high[1]), u64x8::splat(simd, high[0]));
+        let low = choose(alive, Words::<S>::splat(simd, low[1]), Words::<S>::splat(simd, low[0]));
+        let high =
+            choose(alive, Words::<S>::splat(simd, high[1]), Words::<S>::splat(simd, high[0]));
         choose(ones, high, low)
     }
 }
 
 impl Logic for &Table {
     #[inline(always)]
-    fn next<S: Simd>(self, simd: S, sums: [Sum<u64x8<S>>; 3], alive: u64x8<S>) -> u64x8<S> {
+    fn next<S: Simd>(self, simd: S, sums: [Sum<Words<S>>; 3], alive: Words<S>) -> Words<S> {
         let [ones, twos, fours, eights] = total(sums);
         let under_four =
             choose(twos, self.pair(simd, 2, ones, alive), self.pair(simd, 0, ones, alive));

@@ -2,17 +2,19 @@
 //!
 //! A tile is one [`Block`] with links to its eight neighbors; absent ones link to tile 0, which is
 //! always empty. Even and odd generations live in two arrays, so a step overwrites the generation
-//! before last. A tile whose surroundings are what they were two generations ago would write what
-//! is already there, so it sleeps: still lifes and blinkers cost nothing. A tile that does change
-//! wakes itself and the neighbors whose side it touched, creating them if need be.
+//! before last. A row whose surroundings are what they were two generations ago would write what
+//! is already there, so it sleeps: still lifes and blinkers cost nothing. A row that does change
+//! wakes those around it, in neighbors too if it touched their side, creating them if need be.
 
 use std::ops::ControlFlow;
 
-use fearless_simd::{prelude::*, u8x64, u64x8};
+use fearless_simd::{prelude::*, u32x16};
 use foldhash::HashMap;
 
 use super::field::{BLOCK_ROWS, Block, Field, Place, Visitor};
-use super::kernel::{Kernel, LANES, Logic, Sum, count_ones, row_sum, with_kernel};
+use super::kernel::{
+    Kernel, Logic, MOST_LANES, Sum, Words, count_ones, load, row_sum, store, with_kernel,
+};
 
 /// Neighbors in reading order, so that `7 - n` is opposite to `n`.
 const AROUND: [(i64, i64); 8] =
@@ -22,7 +24,12 @@ const SOUTH: u8 = 0b1110_0000;
 const WEST: u8 = 0b0010_1001;
 const EAST: u8 = 0b1001_0100;
 
-const VECTORS: usize = BLOCK_ROWS / LANES;
+/// One bit for each row of a tile.
+type Rows = u32;
+const LAST_ROW: Rows = 1 << (BLOCK_ROWS - 1);
+
+/// So many tiles are checked for sleep at once.
+const GROUP: usize = 64;
 const SWEEP_INTERVAL: u64 = 256;
 
 #[derive(Clone, Copy, Default)]
@@ -40,9 +47,9 @@ pub struct Tiles {
     places: Vec<Place>,
     index: HashMap<Place, u32>,
     free: Vec<u32>,
-    /// One byte a tile, padded to whole vectors: whether the next step has to compute it.
-    awake: Vec<u8>,
-    awake_next: Vec<u8>,
+    /// For each tile, padded to whole groups: the rows that the next step has to compute.
+    awake: Vec<Rows>,
+    awake_next: Vec<Rows>,
     /// Tiles that changed next to neighbors that do not exist yet.
     growing: Vec<(u32, u8)>,
     steps: u64,
@@ -60,8 +67,8 @@ impl Tiles {
             places: vec![(0, 0)],
             index: HashMap::default(),
             free: Vec::new(),
-            awake: vec![0; 64],
-            awake_next: vec![0; 64],
+            awake: vec![0; GROUP],
+            awake_next: vec![0; GROUP],
             growing: Vec::new(),
             steps: 0,
         };
@@ -86,7 +93,7 @@ impl Tiles {
     pub fn step(&mut self, kernel: &Kernel) -> u64 {
         // The seed did not follow from the empty generation before it, so nothing may sleep yet.
         if self.steps == 1 {
-            self.index.values().for_each(|&tile| self.awake[tile as usize] = 1);
+            self.index.values().for_each(|&tile| self.awake[tile as usize] = Rows::MAX);
         }
         let computed = with_kernel!(kernel, |simd, logic| self.step_awake(simd, logic));
         self.flip();
@@ -110,20 +117,27 @@ impl Tiles {
             (&self.now[..], &mut self.before[..], &mut self.awake_next[..]);
         let mut computed = 0;
         self.awake[0] = 0;
-        for (group, awake) in self.awake.chunks_exact_mut(64).enumerate() {
-            let mut pending = u8x64::from_slice(simd, awake).simd_ne(0).to_bitmask();
-            awake.fill(0);
+        for (group, awake) in self.awake.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
+            let mut pending = 0;
+            for (part, rows) in awake.as_chunks::<16>().0.iter().enumerate() {
+                pending |= u32x16::from_slice(simd, rows).simd_ne(0).to_bitmask() << (16 * part);
+            }
             computed += u64::from(pending.count_ones());
             while pending != 0 {
-                let tile = group * 64 + pending.trailing_zeros() as usize;
+                let member = pending.trailing_zeros() as usize;
                 pending &= pending - 1;
+                let (tile, rows) = (group * GROUP + member, std::mem::take(&mut awake[member]));
                 let links = &self.links[tile];
                 let (changed, touched) =
-                    step_tile(simd, logic, now, tile, &links.tiles, &mut next[tile]);
-                // Waking tile 0 in place of the others saves branches that cannot be predicted.
-                awake_next[tile * usize::from(changed)] = 1;
-                for (side, &neighbor) in links.tiles.iter().enumerate() {
-                    awake_next[neighbor as usize * usize::from(touched >> side & 1)] = 1;
+                    step_tile(simd, logic, now, tile, &links.tiles, rows, &mut next[tile]);
+                let near = changed | changed << 1 | changed >> 1;
+                awake_next[tile] |= near;
+                if touched == 0 {
+                    continue;
+                }
+                let wake = [LAST_ROW, LAST_ROW, LAST_ROW, near, near, 1, 1, 1];
+                for (side, (&neighbor, rows)) in links.tiles.iter().zip(wake).enumerate() {
+                    awake_next[neighbor as usize] |= rows * u32::from(touched >> side & 1);
                 }
                 if touched & !links.present != 0 {
                     self.growing.push((tile as u32, touched));
@@ -150,12 +164,12 @@ impl Tiles {
             self.before.push(Block::EMPTY);
             self.links.push(Links::default());
             self.places.push(place);
-            self.awake.resize(self.now.len().next_multiple_of(64), 0);
+            self.awake.resize(self.now.len().next_multiple_of(GROUP), 0);
             self.awake_next.resize(self.awake.len(), 0);
             self.now.len() as u32 - 1
         });
         self.places[tile as usize] = place;
-        self.awake[tile as usize] = 1;
+        self.awake[tile as usize] = Rows::MAX;
         self.index.insert(place, tile);
         for (side, (dx, dy)) in AROUND.into_iter().enumerate() {
             if let Some(&neighbor) = self.index.get(&(place.0 + dx, place.1 + dy)) {
@@ -198,8 +212,8 @@ fn neighbors_touched(north: bool, south: bool, west: bool, east: bool) -> u8 {
     !(unless(north, NORTH) | unless(south, SOUTH) | unless(west, WEST) | unless(east, EAST))
 }
 
-/// Steps one tile into `next`, and says whether that changed and which neighbors can see the
-/// change.
+/// Steps `rows` of one tile, and any between them, into `next`. Returns the rows that changed, and the
+/// neighbors that can see a change.
 #[inline(always)]
 fn step_tile<S: Simd>(
     simd: S,
@@ -207,38 +221,48 @@ fn step_tile<S: Simd>(
     now: &[Block],
     tile: usize,
     around: &[u32; 8],
+    rows: Rows,
     next: &mut Block,
-) -> (bool, u8) {
+) -> (Rows, u8) {
+    /// The sums of the vector of rows at `row`, which wraps around.
     #[inline(always)]
-    fn load<S: Simd>(simd: S, block: &Block, vector: usize) -> u64x8<S> {
-        u64x8::from_slice(simd, &block.0[vector * LANES..][..LANES])
+    fn sum<S: Simd>(simd: S, [west, center, east]: [&Block; 3], row: usize) -> Sum<Words<S>> {
+        let row = row % BLOCK_ROWS / Words::<S>::LEN * Words::<S>::LEN;
+        row_sum(
+            load(simd, &west.0[row..]),
+            load(simd, &center.0[row..]),
+            load(simd, &east.0[row..]),
+        )
     }
-    #[inline(always)]
-    fn sum<S: Simd>(simd: S, [west, center, east]: [&Block; 3], vector: usize) -> Sum<u64x8<S>> {
-        row_sum(load(simd, west, vector), load(simd, center, vector), load(simd, east, vector))
-    }
+    let lanes = Words::<S>::LEN;
+    // With the widest vectors, skipping rows saves less than the branches cost.
+    let rows = if lanes == MOST_LANES { Rows::MAX } else { rows };
     let neighbor = |side: usize| &now[around[side] as usize];
     let middle = [neighbor(3), &now[tile], neighbor(4)];
-    let mut above = sum(simd, [neighbor(0), neighbor(1), neighbor(2)], VECTORS - 1);
-    let mut here = sum(simd, middle, 0);
-    let mut changes = [u64x8::splat(simd, 0); VECTORS];
-    let mut all = changes[0];
-    for (vector, change) in changes.iter_mut().enumerate() {
-        let below = if vector + 1 < VECTORS {
-            sum(simd, middle, vector + 1)
+    let (mut row, end) = (
+        rows.trailing_zeros() as usize / lanes * lanes,
+        BLOCK_ROWS - rows.leading_zeros() as usize,
+    );
+    let over = if row == 0 { [neighbor(0), neighbor(1), neighbor(2)] } else { middle };
+    let (mut above, mut here) = (sum(simd, over, row + BLOCK_ROWS - lanes), sum(simd, middle, row));
+    let (mut changed, mut columns) = (0, Words::<S>::splat(simd, 0));
+    while row < end {
+        let under = if row + lanes == BLOCK_ROWS {
+            [neighbor(5), neighbor(6), neighbor(7)]
         } else {
-            sum(simd, [neighbor(5), neighbor(6), neighbor(7)], 0)
+            middle
         };
-        let cells = logic.next_rows(simd, [above, here, below], load(simd, middle[1], vector));
-        *change = cells ^ load(simd, next, vector);
-        all |= *change;
-        cells.store_slice(&mut next.0[vector * LANES..][..LANES]);
-        (above, here) = (here, below);
+        let below = sum(simd, under, row + lanes);
+        let cells = logic.next_rows(simd, [above, here, below], load(simd, &middle[1].0[row..]));
+        let change = cells ^ load(simd, &next.0[row..]);
+        changed |= (change.simd_ne(0).to_bitmask() as Rows) << row;
+        columns |= change;
+        store::<S>(cells, &mut next.0[row..]);
+        (above, here, row) = (here, below, row + lanes);
     }
-    let north = changes[0].simd_ne(0).to_bitmask() & 1 != 0;
-    let south = changes[VECTORS - 1].simd_ne(0).to_bitmask() >> (LANES - 1) != 0;
-    let (west, east) = ((all & 1).simd_ne(0).any_true(), (all & (1 << 63)).simd_ne(0).any_true());
-    (all.simd_ne(0).any_true(), neighbors_touched(north, south, west, east))
+    let (west, east) =
+        ((columns & 1).simd_ne(0).any_true(), (columns & (1 << 63)).simd_ne(0).any_true());
+    (changed, neighbors_touched(changed & 1 != 0, changed & LAST_ROW != 0, west, east))
 }
 
 impl Field for Tiles {

@@ -6,8 +6,10 @@ use crate::render::Surface;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Medium {
-    /// Every frame, in this format.
+    /// Every frame, in one file or stream of this format.
     Frames(Format),
+    /// Every frame as a PNG file of its own.
+    Sequence,
     /// One PNG.
     Still,
     /// Every frame as an image in memory.
@@ -16,7 +18,13 @@ pub enum Medium {
 
 impl Medium {
     pub fn of(output: &Output) -> Self {
-        if output.is_still() { Self::Still } else { Self::Frames(output.format()) }
+        if output.is_still() {
+            Self::Still
+        } else if output.is_sequence() {
+            Self::Sequence
+        } else {
+            Self::Frames(output.format())
+        }
     }
 
     pub fn is_animation(self) -> bool {
@@ -27,12 +35,21 @@ impl Medium {
         matches!(self, Self::Frames(format) if format.is_video() || format == Format::Y4m)
     }
 
+    /// A sequence's rate goes into its ffmpeg command.
+    pub fn has_rate(self) -> bool {
+        self.is_animation() || self.is_video() || self == Self::Sequence
+    }
+
     pub fn surface(self) -> Surface {
         // Frames that are bound for H.264 need even sides.
-        let even_sides = self.is_video() || self == Self::Frames(Format::Png);
+        let even_sides =
+            self.is_video() || matches!(self, Self::Sequence | Self::Frames(Format::Png));
         Surface {
             even_sides,
-            has_alpha: matches!(self, Self::Still | Self::Frames(Format::Png | Format::Apng)),
+            has_alpha: matches!(
+                self,
+                Self::Still | Self::Sequence | Self::Frames(Format::Png | Format::Apng)
+            ),
         }
     }
 
@@ -40,7 +57,7 @@ impl Medium {
         match self {
             Self::Frames(Format::Gif) => Box::new(Gif::new(film, full_frames)),
             Self::Frames(Format::Apng) => Box::new(Apng(film)),
-            Self::Frames(Format::Png) | Self::Still => Box::new(Png(film)),
+            Self::Frames(Format::Png) | Self::Sequence | Self::Still => Box::new(Png(film)),
             Self::Frames(Format::Y4m) => Box::new(Y4m::new(film, Matrix::Bt601)),
             Self::Frames(Format::Mp4 | Format::Webm | Format::Mov | Format::Avi) => {
                 Box::new(Y4m::new(film, Matrix::Bt709))

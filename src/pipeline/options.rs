@@ -95,11 +95,7 @@ impl Options {
                 "--full-frames",
                 "only a GIF has it",
             ),
-            (
-                fps.is_some() && matches!(medium, Medium::Still | Medium::Images),
-                "--fps or --delay",
-                "a picture does not play",
-            ),
+            (fps.is_some() && !medium.has_rate(), "--fps or --delay", "pictures have no speed"),
         ];
         idle.into_iter()
             .filter(|(applies, ..)| *applies)

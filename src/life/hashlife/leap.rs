@@ -1,10 +1,10 @@
 //! The HashLife recursion. It takes a batch of squares of one level at a time, because each look-up
 //! is a wait for memory, and the processor can wait for dozens as quickly as for one.
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::prelude::*;
 
 use super::store::{Id, LEAF_LEVEL, Leaf, Store, middle_leaf};
-use crate::life::kernel::{Kernel, LANES, Logic, row_sum, with_kernel};
+use crate::life::kernel::{Kernel, Logic, Words, load, row_sum, store, with_kernel};
 use crate::observer::Observer;
 
 /// What a square of 64 and a larger one cost to compute, in steps of one tile.
@@ -161,35 +161,29 @@ fn run<S: Simd>(
 ) -> Leaf {
     let mut rows = [store.side_by_side(nw, ne), store.side_by_side(sw, se)];
     let rows = rows.as_flattened_mut();
-    let mut vectors = [u64x8::splat(simd, 0); 8];
-    for (vector, rows) in vectors.iter_mut().zip(rows.chunks_exact(LANES)) {
-        *vector = u64x8::from_slice(simd, rows);
-    }
     // The outermost eight rows cannot reach the middle in the last eight generations.
     for _ in 8..generations {
-        step(simd, logic, &mut vectors);
+        step(simd, logic, rows);
     }
     for _ in 0..generations.min(8) {
-        step(simd, logic, &mut vectors[1..7]);
-    }
-    for (vector, rows) in vectors.iter().zip(rows.chunks_exact_mut(LANES)) {
-        vector.store_slice(rows);
+        step(simd, logic, &mut rows[8..56]);
     }
     middle_leaf(rows)
 }
 
 #[inline(always)]
-fn step<S: Simd>(simd: S, logic: impl Logic, vectors: &mut [u64x8<S>]) {
-    let nothing = u64x8::splat(simd, 0);
-    let mut here = row_sum(nothing, vectors[0], nothing);
+fn step<S: Simd>(simd: S, logic: impl Logic, rows: &mut [u64]) {
+    let (lanes, nothing) = (Words::<S>::LEN, Words::<S>::splat(simd, 0));
+    let mut here = row_sum(nothing, load(simd, rows), nothing);
     let mut above = here;
-    for index in 0..vectors.len() {
-        let below = if index + 1 < vectors.len() {
-            row_sum(nothing, vectors[index + 1], nothing)
+    for vector in 0..rows.len() / lanes {
+        let rows = &mut rows[vector * lanes..];
+        let below = if rows.len() > lanes {
+            row_sum(nothing, load(simd, &rows[lanes..]), nothing)
         } else {
             here
         };
-        vectors[index] = logic.next_rows(simd, [above, here, below], vectors[index]);
+        store::<S>(logic.next_rows(simd, [above, here, below], load(simd, rows)), rows);
         (above, here) = (here, below);
     }
 }
