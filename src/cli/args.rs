@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Parser, ValueHint};
 use lifereel::{
     Camera, Color, ColorBy, Edges, Error, ErrorKind, Format, Options, Output, Picture, Playback,
@@ -151,6 +152,7 @@ pub struct OutputFlags {
     /// x.gif, x.apng, x.png, x.y4m, x.mp4, x.webm, x.mov, x.avi, frames/, life_%04d.png or -
     /// [default: out/NAME.gif]
     #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    #[arg(allow_hyphen_values = true, value_parser = PathBufValueParser::new().try_map(values::output))]
     output: Option<PathBuf>,
     /// The format, for standard output or a name that does not tell
     #[arg(long, ignore_case = true)]

@@ -1,5 +1,7 @@
 //! Parsers for flag values that are not plain numbers.
 
+use std::path::PathBuf;
+
 use lifereel::Size;
 
 pub fn canvas(text: &str) -> lifereel::Result<Size> {
@@ -9,6 +11,13 @@ pub fn canvas(text: &str) -> lifereel::Result<Size> {
         "4k" | "2160p" => Size::new(3840, 2160),
         _ => text.parse(),
     }
+}
+
+/// A path may start with `-`, but `-o --json` is a path that was left out.
+pub fn output(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let text = path.to_string_lossy();
+    let is_flag = text.len() > 1 && text.starts_with('-') && !text.contains(['.', '/']);
+    if is_flag { Err("that looks like a flag; end it with / if it is a folder") } else { Ok(path) }
 }
 
 pub fn position(text: &str) -> Result<(i64, i64), &'static str> {

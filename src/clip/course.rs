@@ -53,6 +53,11 @@ impl<'a> Course<'a> {
                 let finding = Finding::Settled { generation: onset, period: 1 };
                 Ok(Self::capped(time, Stop::Static, Some(finding)))
             }
+            Destiny::Repeats { onset, .. }
+                if time.seamless && start.after(onset - time.from)?.population() == 0 =>
+            {
+                no_loop(format!("no cell is left from generation {onset} on; drop --loop"))
+            }
             Destiny::Repeats { onset, motion } if onset == time.from || time.seamless => {
                 let Motion { period, dx, dy } = motion;
                 let finding = match motion.moves() {

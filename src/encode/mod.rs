@@ -15,7 +15,7 @@ pub use apng::Apng;
 pub use gif::Gif;
 pub use png::{Png, is_our_png};
 pub use rgb::RawRgb;
-pub use timing::{Playback, Timing};
+pub use timing::{Playback, Rate, Timing};
 pub use y4m::{Matrix, Y4m};
 
 use crate::error::Result;

@@ -17,6 +17,7 @@ use target::Target;
 pub use target::{Format, Output};
 use video::Video;
 
+use crate::encode::Rate;
 use crate::error::{Error, Result};
 use crate::observer::Observer;
 
@@ -24,7 +25,7 @@ use crate::observer::Observer;
 pub trait Sink {
     fn write(&mut self, bytes: &[u8]) -> Result<()>;
 
-    /// May take the bytes away.
+    /// May take the bytes, and leave another buffer in their place.
     fn write_frame(&mut self, bytes: &mut Vec<u8>) -> Result<()> {
         self.write(bytes)
     }
@@ -54,6 +55,7 @@ impl Output {
     pub(crate) fn open<'a>(
         &'a self,
         inputs: &'a [&Path],
+        rate: Rate,
         observer: &'a dyn Observer,
     ) -> Result<Box<dyn Sink + 'a>> {
         Ok(match &self.target {
@@ -61,7 +63,7 @@ impl Output {
                 Box::new(Stream::new(file::standard_output()?, "standard output".as_ref()))
             }
             Target::File(path) if self.format().is_video() => {
-                Box::new(Video::start(path, self.format(), observer)?)
+                Box::new(Video::start(path, self.format(), rate, observer)?)
             }
             Target::File(path) if file::is_special(path) => {
                 Box::new(Stream::new(file::open_special(path)?, path))
@@ -74,13 +76,9 @@ impl Output {
     }
 
     /// For a sequence, a shell command that turns it into the video `name`.mp4.
-    pub(crate) fn ffmpeg_command(
-        &self,
-        rate: impl std::fmt::Display,
-        name: &OsStr,
-    ) -> Option<Vec<u8>> {
+    pub(crate) fn ffmpeg_command(&self, rate: Rate, name: &OsStr) -> Option<Vec<u8>> {
         let Target::Sequence(numbering) = &self.target else { return None };
-        video::command_for(&numbering.ffmpeg_pattern(), &rate.to_string(), name)
+        video::command_for(&numbering.ffmpeg_pattern(), rate, name)
     }
 }
 

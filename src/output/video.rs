@@ -7,12 +7,13 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use crossbeam_channel::{SendTimeoutError, Sender};
+use crossbeam_channel::{Receiver, SendTimeoutError, Sender};
 use tempfile::NamedTempFile;
 
 use super::file::{self, Replacement};
 use super::folders::{TEMPORARY_PREFIX, folder_of};
 use super::{Format, Sink};
+use crate::encode::Rate;
 use crate::error::{Error, Result};
 use crate::observer::{Observer, check_cancelled};
 
@@ -25,22 +26,25 @@ const VP9: &str =
 /// How often a wait for ffmpeg looks whether the job was cancelled.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
-fn settings(format: Format) -> String {
+/// Left to itself, ffmpeg rounds a rate such as 119.5 to a common one and repeats frames to match.
+fn settings(format: Format, rate: Rate) -> String {
     let (codec, container) = match format {
         Format::Webm => (VP9, ""),
         // AVI has no time stamps to reorder frames by.
         Format::Avi => (H264, " -bf 0"),
         _ => (H264, " -movflags +faststart"),
     };
-    format!("{codec} {BT709_TAGS}{container}")
+    format!("{codec} -r {rate} {BT709_TAGS}{container}")
 }
 
 /// The shell command that makes from a PNG sequence what `-o name.mp4` would have made.
-pub fn command_for(pattern: &[u8], rate: &str, name: &OsStr) -> Option<Vec<u8>> {
+pub fn command_for(pattern: &[u8], rate: Rate, name: &OsStr) -> Option<Vec<u8>> {
     let convert = "-vf format=rgb24,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p";
     let quote = |word: &[u8]| shlex::bytes::try_quote(word).ok().map(|word| word.into_owned());
-    let (start, middle) =
-        (format!("ffmpeg -framerate {rate} -i "), format!(" {convert} {} ", settings(Format::Mp4)));
+    let (start, middle) = (
+        format!("ffmpeg -framerate {rate} -i "),
+        format!(" {convert} {} ", settings(Format::Mp4, rate)),
+    );
     Some(
         [
             start.into(),
@@ -84,6 +88,8 @@ pub struct Video<'a> {
     child: Child,
     /// To a thread that writes to ffmpeg, so that this one can always be cancelled.
     input: Option<Sender<Vec<u8>>>,
+    /// Buffers that the thread is done with.
+    emptied: Receiver<Vec<u8>>,
     messages: File,
     staged: Option<Staged>,
     path: &'a Path,
@@ -91,7 +97,12 @@ pub struct Video<'a> {
 }
 
 impl<'a> Video<'a> {
-    pub fn start(path: &'a Path, format: Format, observer: &'a dyn Observer) -> Result<Self> {
+    pub fn start(
+        path: &'a Path,
+        format: Format,
+        rate: Rate,
+        observer: &'a dyn Observer,
+    ) -> Result<Self> {
         let failed = |cause| Error::writing(path, cause);
         let staged = if file::is_special(path) {
             observer.staging(true);
@@ -104,7 +115,7 @@ impl<'a> Video<'a> {
         let messages = tempfile::tempfile_in(folder_of(staged.path())).map_err(failed)?;
         let mut child = Command::new("ffmpeg")
             .args("-v error -xerror -y -f yuv4mpegpipe -i pipe:0".split(' '))
-            .args(settings(format).split(' '))
+            .args(settings(format, rate).split(' '))
             .args(["-f", &format.extension()])
             .arg(url)
             .stdin(Stdio::piped())
@@ -113,11 +124,22 @@ impl<'a> Video<'a> {
             .spawn()
             .map_err(missing)?;
         let (input, pieces) = crossbeam_channel::bounded::<Vec<u8>>(0);
+        let (give_back, emptied) = crossbeam_channel::unbounded();
         if let Some(mut pipe) = child.stdin.take() {
             file::widen_pipe(&pipe);
-            std::thread::spawn(move || pieces.iter().try_for_each(|piece| pipe.write_all(&piece)));
+            let feed =
+                move |piece: Vec<u8>| pipe.write_all(&piece).ok().and(give_back.send(piece).ok());
+            std::thread::spawn(move || pieces.iter().try_for_each(feed));
         }
-        Ok(Self { child, input: Some(input), messages, staged: Some(staged), path, observer })
+        Ok(Self {
+            child,
+            input: Some(input),
+            emptied,
+            messages,
+            staged: Some(staged),
+            path,
+            observer,
+        })
     }
 
     /// Closes ffmpeg's input and waits for it. Fails with its own words unless it took everything
@@ -157,7 +179,7 @@ impl Sink for Video<'_> {
     }
 
     fn write_frame(&mut self, bytes: &mut Vec<u8>) -> Result<()> {
-        let mut bytes = std::mem::take(bytes);
+        let mut bytes = std::mem::replace(bytes, self.emptied.try_recv().unwrap_or_default());
         loop {
             check_cancelled(self.observer)?;
             match self.input.as_ref().map(|input| input.send_timeout(bytes, 10 * POLL_INTERVAL)) {

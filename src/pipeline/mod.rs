@@ -37,11 +37,9 @@ pub fn render(
     if !options.dry_run {
         output.check(&inputs)?;
     }
-    let report = run(seed, options, medium, observer, |_| output.open(&inputs, observer))?;
-    Ok(Report {
-        ffmpeg_command: output.ffmpeg_command(options.playback.rate(), seed.name()),
-        ..report
-    })
+    let rate = options.playback.rate();
+    let report = run(seed, options, medium, observer, |_| output.open(&inputs, rate, observer))?;
+    Ok(Report { ffmpeg_command: output.ffmpeg_command(rate, seed.name()), ..report })
 }
 
 /// Renders `seed` into `writer`, as a GIF, an APNG, y4m, or one PNG after another.

@@ -12,6 +12,9 @@ fn sequences_are_numbered_from_zero_under_any_pattern() {
     assert_eq!(lab.list("50%d"), ["100%_00.png", "100%_01.png"]);
     lab.run("blinker -o 100%.png");
     assert_eq!(decode::png(&lab.read("100%.png")).width(), 705);
+    lab.run("blinker -o -dash.gif");
+    assert_eq!(decode::gif(&lab.read("-dash.gif")).0.len(), 2);
+    lab.refuses("blinker -o --json", 2, "looks like a flag");
     lab.refuses("blinker -o %d_%d.png", 2, "more than one number");
 }
 

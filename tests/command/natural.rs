@@ -177,6 +177,7 @@ fn loop_skips_the_lead_in_or_fails_clearly() {
     );
     assert_eq!(lab.dry("glider --edges torus --board 7x5 --loop")["frames"], 140);
     lab.refuses("spacefiller --loop", 1, "nothing repeats from generation 0 to");
+    lab.refuses("diehard --loop", 1, "no cell is left from generation 130");
     lab.refuses("glider --loop --camera fixed", 1, "no loop");
 }
 

@@ -208,6 +208,8 @@ fn every_container_has_the_right_frames_size_rate_and_colors() {
             assert_green_blinker(&lab, &format!("a.{container}"), 7, rate);
         }
     }
+    lab.run("blinker --cell 4 -n 399 --fps 119.5 -o odd.mp4");
+    assert_eq!(probe(&lab, "odd.mp4")["nb_read_frames"], "400");
     let piped = format!(
         "mkfifo pipe.mp4; cat pipe.mp4 > piped.mp4 & lifereel {GREEN_BLINKER} -o pipe.mp4; wait"
     );
