@@ -64,13 +64,10 @@ impl Coder {
     }
 
     /// Codes the latest frame again with each of `tactics`, in the way that was `chosen` for it.
-    pub fn polish(
-        &mut self,
-        patch: Patch,
-        chosen: Unchanged,
-        tactics: impl IntoIterator<Item = Tactic>,
-    ) {
-        self.runs.read(patch, chosen);
+    pub fn polish(&mut self, patch: Patch, chosen: Unchanged, tactics: Vec<Tactic>) {
+        if !tactics.is_empty() {
+            self.runs.read(patch, chosen);
+        }
         tactics.into_iter().for_each(|tactic| _ = self.improves(tactic));
     }
 

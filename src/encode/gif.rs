@@ -56,6 +56,25 @@ impl Gif {
             .map_err(failed)
     }
 
+    /// What else is worth trying on a frame that has come to so many `bytes`.
+    fn extra_tactics(&self, index: u64, bytes: usize) -> Vec<Tactic> {
+        let is_main_frame =
+            index == 0 && self.film.timing.frames <= SHORT_CLIP_FRAMES && bytes > FULL_TABLE_BYTES;
+        // Transparency doubles a two-color palette, and may never be used. Luck wins those bytes back.
+        let owes_palette =
+            index < LUCKY_FRAMES && self.film.palette.len() == 2 && bytes <= LARGE_FRAME_BYTES;
+        let renewals =
+            [0.0, 0.5, 0.7, f32::INFINITY].map(|tolerance| Tactic { tolerance, ..Tactic::USUAL });
+        let gambles =
+            (10..70).step_by(5).map(|unused_code| Tactic { unused_code, ..Tactic::USUAL });
+        let renewals = renewals.into_iter().filter(|_| is_main_frame);
+        renewals
+            .chain(
+                gambles.filter(|_| owes_palette || is_main_frame && bytes <= 4 * LARGE_FRAME_BYTES),
+            )
+            .collect()
+    }
+
     fn encode(
         &self,
         coder: &mut Coder,
@@ -67,29 +86,7 @@ impl Gif {
             before.map_or_else(|| Region::all_of(frame), |before| changed_region(before, frame));
         let patch = Patch { frame, region: &region, before, clear: self.clear };
         let chosen = coder.encode(patch);
-        if index == 0
-            && self.film.timing.frames <= SHORT_CLIP_FRAMES
-            && coder.best.len() > FULL_TABLE_BYTES
-        {
-            coder.polish(
-                patch,
-                chosen,
-                [0.0, 0.5, 0.7, f32::INFINITY]
-                    .map(|tolerance| Tactic { tolerance, ..Tactic::USUAL }),
-            );
-        }
-        // Transparency doubles a two-color palette, and may never be used. A few lucky tries win
-        // those bytes back.
-        if index < LUCKY_FRAMES
-            && self.film.palette.len() == 2
-            && coder.best.len() <= LARGE_FRAME_BYTES
-        {
-            coder.polish(
-                patch,
-                chosen,
-                (10..70).step_by(5).map(|unused_code| Tactic { unused_code, ..Tactic::USUAL }),
-            );
-        }
+        coder.polish(patch, chosen, self.extra_tactics(index, coder.best.len()));
         let wiped = self.layering == Layering::Wiped;
         let mut container = self.container()?;
         container.get_mut().clear();
