@@ -63,8 +63,19 @@ impl Gif {
         // Transparency doubles a two-color palette, and may never be used. Luck wins those bytes back.
         let owes_palette =
             index < LUCKY_FRAMES && self.film.palette.len() == 2 && bytes <= LARGE_FRAME_BYTES;
-        let renewals =
-            [0.0, 0.5, 0.7, f32::INFINITY].map(|tolerance| Tactic { tolerance, ..Tactic::USUAL });
+        let renewals = [
+            (0, 0.5),
+            (0, 0.7),
+            (0, f32::INFINITY),
+            (1, f32::INFINITY),
+            (2, f32::INFINITY),
+            (0, 0.0),
+        ]
+        .map(|(early_renewals, tolerance)| Tactic {
+            early_renewals,
+            tolerance,
+            ..Tactic::USUAL
+        });
         let gambles =
             (10..70).step_by(5).map(|unused_code| Tactic { unused_code, ..Tactic::USUAL });
         let renewals = renewals.into_iter().filter(|_| is_main_frame);

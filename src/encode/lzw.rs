@@ -23,12 +23,14 @@ pub struct Tactic {
     /// A full table is dropped once it takes this many times the codes for each run that building
     /// it took.
     pub tolerance: f32,
+    /// So many tables are dropped as soon as they are full, however well they do.
+    pub early_renewals: usize,
     /// An entry to do without. The strings then split differently, for better or for worse.
     pub unused_code: usize,
 }
 
 impl Tactic {
-    pub const USUAL: Self = Self { tolerance: 1.25, unused_code: 0 };
+    pub const USUAL: Self = Self { tolerance: 1.25, early_renewals: 0, unused_code: 0 };
 }
 
 /// How far the coder had come.
@@ -157,7 +159,8 @@ impl Lzw {
         self.codes.clear();
         self.unused_code = tactic.unused_code;
         let mut state = self.renew();
-        let mut judge = Judge { tolerance: tactic.tolerance, ..Judge::default() };
+        let mut judge =
+            Judge { tactic, runs: 0, renewals: 0, since: Mark::default(), building_cost: None };
         // A run that ends a row may go on in the next, so it waits.
         let (mut color, mut waiting) = (0, 0);
         for (row, repeat) in runs.rows() {
@@ -242,9 +245,8 @@ fn unpack(chain: u32) -> (usize, usize) {
 }
 
 /// Compares a full table's codes a run with what it took to build it.
-#[derive(Default)]
 struct Judge {
-    tolerance: f32,
+    tactic: Tactic,
     runs: usize,
     renewals: usize,
     /// Where the table, and then its latest trial, began.
@@ -260,7 +262,9 @@ impl Judge {
         }
         let cost = spent as f32 / (self.runs - self.since.runs + 1) as f32;
         self.since = Mark { codes, runs: self.runs };
-        let renew = run_too_long || cost > *self.building_cost.get_or_insert(cost) * self.tolerance;
+        let is_due = run_too_long || self.renewals < self.tactic.early_renewals;
+        let renew =
+            is_due || cost > *self.building_cost.get_or_insert(cost) * self.tactic.tolerance;
         if renew {
             (self.building_cost, self.renewals) = (None, self.renewals + 1);
         }
