@@ -12,7 +12,7 @@ use super::{Encoder, Film, Worker, failed};
 use crate::error::Result;
 use crate::frame::Frame;
 
-/// In a clip of at most this many frames, the first is enough of the file to be worth extra tries.
+/// In a sparse clip of at most this many frames, the first is enough of the file to be worth more tries.
 const SHORT_CLIP_FRAMES: u64 = 100;
 /// About what a frame has when its LZW table fills up.
 const FULL_TABLE_BYTES: usize = 5400;
@@ -57,9 +57,11 @@ impl Gif {
     }
 
     /// What else is worth trying on a frame that has come to so many `bytes`.
-    fn extra_tactics(&self, index: u64, bytes: usize) -> Vec<Tactic> {
-        let is_main_frame =
-            index == 0 && self.film.timing.frames <= SHORT_CLIP_FRAMES && bytes > FULL_TABLE_BYTES;
+    fn extra_tactics(&self, index: u64, frame: &Frame, bytes: usize) -> Vec<Tactic> {
+        let is_main_frame = index == 0
+            && self.film.timing.frames <= SHORT_CLIP_FRAMES
+            && bytes > FULL_TABLE_BYTES
+            && frame.is_mostly_repeats();
         // Transparency doubles a two-color palette, and may never be used. Luck wins those bytes back.
         let owes_palette =
             index < LUCKY_FRAMES && self.film.palette.len() == 2 && bytes <= LARGE_FRAME_BYTES;
@@ -97,7 +99,7 @@ impl Gif {
             before.map_or_else(|| Region::all_of(frame), |before| changed_region(before, frame));
         let patch = Patch { frame, region: &region, before, clear: self.clear };
         let chosen = coder.encode(patch);
-        coder.polish(patch, chosen, self.extra_tactics(index, coder.best.len()));
+        coder.polish(patch, chosen, self.extra_tactics(index, frame, coder.best.len()));
         let wiped = self.layering == Layering::Wiped;
         let mut container = self.container()?;
         container.get_mut().clear();
