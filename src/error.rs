@@ -2,6 +2,8 @@
 
 use std::{fmt, io, path::Path};
 
+pub(crate) const FULL_DISK_WAY_OUT: &str = "free some space, or write to another disk with -o";
+
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -64,9 +66,21 @@ impl Error {
     }
 
     pub(crate) fn writing(path: &Path, cause: io::Error) -> Self {
-        let closed = cause.kind() == io::ErrorKind::BrokenPipe;
-        let kind = if closed { ErrorKind::ClosedPipe } else { ErrorKind::Output };
-        Self::new(kind, format!("cannot write {}: {cause}", path.display()))
+        use io::ErrorKind::{
+            BrokenPipe, FileTooLarge, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem,
+            StorageFull,
+        };
+        let kind =
+            if cause.kind() == BrokenPipe { ErrorKind::ClosedPipe } else { ErrorKind::Output };
+        let mut message = format!("cannot write {}: {cause}", path.display());
+        match cause.kind() {
+            StorageFull | QuotaExceeded | FileTooLarge => {
+                message += &format!("; {FULL_DISK_WAY_OUT}")
+            }
+            PermissionDenied | ReadOnlyFilesystem => message += "; write elsewhere with -o",
+            _ => {}
+        }
+        Self::new(kind, message)
     }
 
     /// Says where the fault is: a file, a line or a flag.

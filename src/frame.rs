@@ -79,11 +79,6 @@ impl Frame {
         }
     }
 
-    /// Whether most stripes show a row that is stored for an earlier one, as on a sparse grid.
-    pub fn is_mostly_repeats(&self) -> bool {
-        2 * self.stripes.len() > 5 * (self.used / self.width.next_multiple_of(SLACK))
-    }
-
     /// Each distinct row with its repeat count. A row is followed by [`SLACK`] bytes of no meaning.
     pub fn stripes(&self) -> impl Iterator<Item = (&[u8], usize)> {
         self.stripes

@@ -136,7 +136,8 @@ fn library_millis(arguments: &str) -> f64 {
     let args =
         Args::parse_from(shlex::split(&format!("lifereel {arguments}")).expect("balanced quotes"));
     let render = || {
-        let seed = lifereel::Seed::load(args.seed.as_ref().expect("a seed"), &args.seed_options())?;
+        let seed =
+            args.options().load_seed(args.seed.as_ref().expect("a seed"), &args.seed_options())?;
         lifereel::render(&seed, &args.options(), &args.output(seed.name())?, &())
     };
     median(|| drop(render().expect("a job that the command ran")))

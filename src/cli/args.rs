@@ -42,7 +42,8 @@ struct WorldFlags {
     /// Show the built-in seeds
     #[arg(long, conflicts_with = "seed")]
     list: bool,
-    /// Board in cells; on the infinite plane, the window that is drawn [random: 50x50]
+    /// Board in cells; on the infinite plane, the window that is drawn [random: 50x50,
+    /// or what fills --size]
     #[arg(long, value_name = "WxH")]
     board: Option<Size>,
     /// Where the seed's top-left goes on the board [default: centered]
@@ -166,7 +167,7 @@ pub struct OutputFlags {
     /// GIF frames without transparency, for old slide programs
     #[arg(long)]
     full_frames: bool,
-    /// Let a sequence replace frames that lifereel did not write
+    /// Let a sequence replace files that are not an earlier sequence's frames
     #[arg(long)]
     pub force: bool,
 }

@@ -4,6 +4,7 @@ mod args;
 mod help;
 mod monitor;
 mod report;
+mod signals;
 mod values;
 
 use std::io::{self, Write};
@@ -11,24 +12,31 @@ use std::process::ExitCode;
 
 use args::Args;
 use clap::{CommandFactory, Parser};
-use lifereel::{Error, ErrorKind, Observer, Result, Seed};
+use lifereel::{Error, ErrorKind, Observer, Result};
 use monitor::Monitor;
-
-const INTERRUPTED: u8 = 130;
+use signals::Signals;
 
 pub fn main() -> ExitCode {
-    let Err(error) = run(&Args::parse()) else { return ExitCode::SUCCESS };
-    let status = match error.kind() {
+    let args = Args::parse();
+    let outcome = match Signals::catch() {
+        Ok(signals) => {
+            let outcome = run(&args, &signals);
+            signals.end_if_received();
+            outcome
+        }
+        Err(cause) => Err(Error::new(ErrorKind::Output, format!("cannot catch signals: {cause}"))),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let status: u8 = match error.kind() {
         ErrorKind::ClosedPipe => return ExitCode::SUCCESS,
         ErrorKind::Usage => 2,
-        ErrorKind::Interrupted => INTERRUPTED,
         _ => 1,
     };
     say(format!("error: {error}\n").as_bytes());
     status.into()
 }
 
-fn run(args: &Args) -> Result<()> {
+fn run(args: &Args, signals: &Signals) -> Result<()> {
     if args.running.summary {
         return print(help::SUMMARY.as_bytes());
     }
@@ -38,12 +46,11 @@ fn run(args: &Args) -> Result<()> {
         return print(&script);
     }
     let Some(source) = &args.seed else { return print(report::builtins()?.as_bytes()) };
-    let monitor = Monitor::start(args.running.quiet)
-        .map_err(|cause| Error::new(ErrorKind::Output, format!("cannot catch signals: {cause}")))?;
+    let monitor = Monitor::start(args.running.quiet, signals);
     let (seed_options, options) = (args.seed_options(), args.options());
     // The default output's name comes from the seed, but its kind does not.
     options.check_early(&seed_options, &args.output("seed".as_ref())?)?;
-    let seed = Seed::load(source, &seed_options)?;
+    let seed = options.load_seed(source, &seed_options)?;
     let output = args.output(seed.name())?;
     if args.output.force && !output.is_sequence() {
         monitor.warn("--force has no effect: only a PNG sequence needs it");
@@ -51,7 +58,7 @@ fn run(args: &Args) -> Result<()> {
     let report = lifereel::render(&seed, &options, &output, &monitor)?;
     drop(monitor);
     if !args.running.quiet {
-        say(&report::text(&report, &output, options.dry_run));
+        say(&report::text(&report, &output, &seed, options.dry_run));
     }
     if args.running.json { print(report::json(&report, &output, &seed).as_bytes()) } else { Ok(()) }
 }

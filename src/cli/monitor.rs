@@ -1,57 +1,40 @@
-//! The progress bar, warnings and signals.
+//! The progress bar and warnings.
 
-use std::io;
 use std::ops::Range;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use lifereel::{Observer, Stage};
-use signal_hook::{consts, flag};
+
+use super::signals::Signals;
 
 /// Work that is done sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-pub struct Monitor {
+pub struct Monitor<'s> {
     bar: ProgressBar,
     /// `None` if there is nobody to show a bar to.
     started: Option<Instant>,
     first_generation: AtomicU64,
-    interrupted: Arc<AtomicBool>,
-    /// While there is nothing to clean up, a signal ends the process at once, even one that waits
-    /// on a pipe.
-    may_exit: Arc<AtomicBool>,
+    signals: &'s Signals,
 }
 
-impl Monitor {
-    pub fn start(quiet: bool) -> io::Result<Self> {
-        let (interrupted, may_exit) =
-            (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(true)));
-        for signal in [consts::SIGINT, consts::SIGTERM] {
-            flag::register_conditional_shutdown(
-                signal,
-                super::INTERRUPTED.into(),
-                may_exit.clone(),
-            )?;
-            flag::register(signal, interrupted.clone())?;
-        }
-        // With this caught, a file size limit fails the write instead of killing the process.
-        #[cfg(unix)]
-        flag::register(consts::SIGXFSZ, Arc::default())?;
+impl<'s> Monitor<'s> {
+    pub fn start(quiet: bool, signals: &'s Signals) -> Self {
         let style = ProgressStyle::with_template("{msg:9} [{wide_bar}] {percent:>3}%  ETA {eta}")
-            .map_err(io::Error::other)?;
+            .expect("the template is valid");
         let bar = ProgressBar::hidden().with_style(style.progress_chars("=> "));
         let started = (!quiet && !ProgressDrawTarget::stderr().is_hidden()).then(Instant::now);
-        Ok(Self { bar, started, first_generation: AtomicU64::new(0), interrupted, may_exit })
+        Self { bar, started, first_generation: AtomicU64::new(0), signals }
     }
 }
 
-impl Observer for Monitor {
+impl Observer for Monitor<'_> {
     fn begin(&self, stage: Stage, generations: Range<u64>) {
         // Evolving is always quick to cancel, and a run that ends in good order takes its bar off
         // the screen.
-        self.may_exit.store(stage == Stage::Drawing, Relaxed);
+        self.signals.allow_ending_at_once(stage == Stage::Drawing);
         self.first_generation.store(generations.start, Relaxed);
         self.bar.set_length(generations.end - generations.start);
         self.bar.set_message(format!("{stage:?}"));
@@ -72,15 +55,15 @@ impl Observer for Monitor {
     }
 
     fn staging(&self, has_temporary_files: bool) {
-        self.may_exit.store(!has_temporary_files, Relaxed);
+        self.signals.allow_ending_at_once(!has_temporary_files);
     }
 
     fn cancelled(&self) -> bool {
-        self.interrupted.load(Relaxed)
+        self.signals.has_received()
     }
 }
 
-impl Drop for Monitor {
+impl Drop for Monitor<'_> {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

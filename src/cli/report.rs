@@ -7,7 +7,7 @@ use lifereel::{Finding, Output, Report, Scale, Seed, SeedOptions};
 use serde::Serialize;
 
 /// Bytes, since the ffmpeg command holds a path that need not be UTF-8.
-pub fn text(report: &Report, output: &Output, dry_run: bool) -> Vec<u8> {
+pub fn text(report: &Report, output: &Output, seed: &Seed, dry_run: bool) -> Vec<u8> {
     let Report {
         frames,
         width,
@@ -30,18 +30,31 @@ pub fn text(report: &Report, output: &Output, dry_run: bool) -> Vec<u8> {
     } else {
         format!("generations {first} to {last}")
     };
+    let mut written = match dry_run {
+        true => format!("would write {name}: {shape}"),
+        false => format!("wrote {name}: {shape}, {}", ByteSize(report.bytes).display().si()),
+    };
+    if report.replaced {
+        written += if output.is_sequence() {
+            "; replaced the earlier frames"
+        } else {
+            "; replaced the earlier file"
+        };
+    }
+    let board = format!("{}x{}", report.view.width, report.view.height);
     let lines = [
-        Some(match dry_run {
-            true => format!("would write {name}: {shape}"),
-            false => format!("wrote {name}: {shape}, {}", ByteSize(report.bytes).display().si()),
-        }),
+        Some(written),
         Some(format!("{span}, population {population}: {}", reason(report))),
+        match seed.edges() {
+            "infinite" => None,
+            edges => Some(format!("on a {board} board with {edges} edges")),
+        },
         report.shrunk_from.map(|usual| {
             format!("shrank the cells from {usual} to {cell} pixels to fit --max-bytes")
         }),
-        report
-            .rng_seed
-            .map(|seed| format!("random seed {seed} (repeat it with --rng-seed {seed})")),
+        report.rng_seed.map(|number| {
+            format!("random seed {number} (repeat it with --rng-seed {number} --board {board})")
+        }),
     ];
     let mut text =
         lines.into_iter().flatten().map(|line| line + "\n").collect::<String>().into_bytes();
@@ -78,6 +91,7 @@ struct Json<'r> {
     period: Option<u64>,
     displacement: Option<(i64, i64)>,
     rule: String,
+    edges: &'static str,
     rng_seed: Option<u64>,
     seed: SeedJson,
     view: ViewJson,
@@ -129,6 +143,7 @@ pub fn json(report: &Report, output: &Output, seed: &Seed) -> String {
         period: report.finding.and_then(Finding::period),
         displacement: report.finding.and_then(Finding::displacement),
         rule: report.rule.to_string(),
+        edges: seed.edges(),
         rng_seed,
         seed: SeedJson {
             population: seed.population(),

@@ -1,8 +1,9 @@
 //! Decides which generations to draw: those asked for, or the clip that a person would choose.
 
 use super::finding::{Ending, Finding};
-use super::motion::Motion;
-use super::search::{Destiny, Effort, Source, search};
+use super::motion::{Motion, is_back_after, onset, rewound};
+use super::search::{Destiny, Effort, search};
+use super::source::Source;
 use super::stop::Stop;
 use super::time::{Camera, NATURAL_STEPS, Time, check_frame_count, check_generation};
 use crate::error::{Error, ErrorKind, Result};
@@ -11,6 +12,8 @@ use crate::life::{Cells, Field, World};
 
 /// Ships get this many generations to be seen flying, however soon the rest settles.
 const LEAST_FLIGHT: u64 = 40;
+/// Guns are often saved without the sparks of their first generations, which nobody misses.
+const SKIPPED_LEAD_IN: u64 = 10;
 
 /// A plan for a clip, which its stop rule may yet cut short.
 #[derive(Clone)]
@@ -31,9 +34,10 @@ pub struct Course<'a> {
 }
 
 impl<'a> Course<'a> {
-    /// `start` is at `time.from`. `home` is where the seed was, and `window` the view, if it is
-    /// given.
+    /// `seed` is at generation 0 and `start` at `time.from`. `home` is where the seed was, and
+    /// `window` the view, if it is given.
     pub fn choose(
+        seed: &World<'a>,
         start: &World<'a>,
         time: &Time,
         home: Rect,
@@ -48,26 +52,24 @@ impl<'a> Course<'a> {
         let effort = if time.seamless { Effort::THOROUGH } else { Effort::BRIEF };
         let no_loop =
             |why: String| Err(Error::new(ErrorKind::NoLoop, format!("no loop was found: {why}")));
-        match search(start, home, effort)? {
-            Destiny::Repeats { onset, motion } if motion == Motion::STILL && !time.seamless => {
-                let finding = Finding::Settled { generation: onset, period: 1 };
-                Ok(Self::capped(time, Stop::Static, Some(finding)))
-            }
-            Destiny::Repeats { onset, .. }
-                if time.seamless && start.after(onset - time.from)?.population() == 0 =>
-            {
-                no_loop(format!("no cell is left from generation {onset} on; drop --loop"))
+        match search(seed, start, home, effort)? {
+            Destiny::Repeats { onset, motion: Motion::STILL } => {
+                let generation = if onset > time.from { onset } else { static_since(seed, onset)? };
+                let extinct = start.after(onset - time.from)?.population() == 0;
+                let finding = Finding::of_still(generation, extinct);
+                match (time.seamless, finding) {
+                    (false, _) => Ok(Self::capped(time, Stop::Static, Some(finding))),
+                    (true, Finding::Static { .. }) => Self::looping(onset, time, 1, finding),
+                    (true, _) => no_loop(format!(
+                        "no cell is left from generation {generation} on; drop --loop"
+                    )),
+                }
             }
             Destiny::Repeats { onset, motion } if onset == time.from || time.seamless => {
-                let Motion { period, dx, dy } = motion;
-                let finding = match motion.moves() {
-                    true => Finding::Spaceship { period, dx, dy },
-                    false if onset == time.from => Finding::Oscillator { period },
-                    false => Finding::Settled { generation: onset, period },
-                };
+                let finding = Finding::of_repeat(onset, motion, time.from);
                 match (motion.moves() && time.camera == Some(Camera::Fixed), time.seamless) {
                     (false, _) => {
-                        Ok(Self { motion, ..Self::looping(onset, time, period, finding)? })
+                        Ok(Self { motion, ..Self::looping(onset, time, motion.period, finding)? })
                     }
                     (true, false) => Ok(Self::crossing(start, time, motion, window, finding)),
                     (true, true) => no_loop(format!(
@@ -78,21 +80,29 @@ impl<'a> Course<'a> {
             }
             Destiny::Repeats { onset, motion } => {
                 let flight = if motion.moves() { LEAST_FLIGHT } else { 0 };
-                Ok(Self::settling(time, onset, motion.period, onset + flight))
+                Ok(Self::settling(
+                    time,
+                    Finding::of_repeat(onset, motion, time.from),
+                    onset + flight.max(motion.period - 1),
+                ))
             }
-            Destiny::Settles { onset, source, .. } if !time.seamless => {
-                Ok(Self::settling(time, onset, source.period, time.from + LEAST_FLIGHT))
+            Destiny::Settles { onset, source } if !time.seamless => {
+                let finding = Finding::Settled { generation: onset, period: source.period };
+                let lap_end = onset.max(time.from) + source.period - 1;
+                Ok(Self::settling(time, finding, lap_end.max(time.from + LEAST_FLIGHT)))
             }
-            Destiny::Settles { onset, leaves_ash: false, .. } => no_loop(format!(
-                "from generation {onset} on there are only spaceships flying apart; use -n \
+            Destiny::Settles { onset, source } if source.core.population() == 0 => {
+                no_loop(format!(
+                    "from generation {onset} on there are only spaceships flying apart; use -n \
                  instead of --loop"
-            )),
-            Destiny::Settles { onset, source, .. } => Self::around(
+                ))
+            }
+            Destiny::Settles { onset, source } => Self::around(
                 Finding::Settled { generation: onset, period: source.period },
                 source,
                 time,
             ),
-            Destiny::Fires(source) if time.seamless || comes_back(start, source.period)? => {
+            Destiny::Fires(source) if time.seamless || is_firing(start, &source)? => {
                 Self::around(Finding::Gun { period: source.period }, source, time)
             }
             Destiny::Fires(Source { period, .. }) => {
@@ -131,10 +141,9 @@ impl<'a> Course<'a> {
         Self { finding, capped: true, ..Self::plain(time, NATURAL_STEPS * time.step, stop) }
     }
 
-    /// Up to the end of the first lap after `onset`, and at least to generation `at_least`.
-    fn settling(time: &Time, onset: u64, period: u64, at_least: u64) -> Self {
-        let finding = Some(Finding::Settled { generation: onset, period });
-        let generations = at_least.max(onset + period - 1) - time.from;
+    /// Up to generation `end`, by which all that follows has been seen.
+    fn settling(time: &Time, finding: Finding, end: u64) -> Self {
+        let (finding, generations) = (Some(finding), end - time.from);
         if generations / time.step > NATURAL_STEPS {
             return Self::capped(time, Stop::Never, finding);
         }
@@ -195,11 +204,22 @@ impl<'a> Course<'a> {
     }
 }
 
-/// Whether most of `start` is there again after `period`: a gun, and not the makings of one.
-fn comes_back(start: &World, period: u64) -> Result<bool> {
-    let later = start.after(period)?;
-    let mut both = Cells::of(start);
-    both.merge(&later);
-    let shared = start.population() + later.population() - both.population();
-    Ok(2 * shared >= start.population())
+/// The first generation that equals the next, in a world for which that holds by `latest`.
+fn static_since(seed: &World, latest: u64) -> Result<u64> {
+    onset(seed, latest, |world| is_back_after(world, 1))
+}
+
+/// Whether `start` is a gun already, and not the makings of one or a gun that something will hit:
+/// after a short lead-in, each of its cells is a part of the loop or of a ship that escapes.
+fn is_firing(start: &World, source: &Source) -> Result<bool> {
+    let early = start.after(SKIPPED_LEAD_IN)?;
+    let now = source.world.generation();
+    let to_same_phase =
+        (early.generation() % source.period + source.period - now % source.period) % source.period;
+    let mut lasting = Cells::of(&source.world.after(to_same_phase)?);
+    for ship in &source.ships {
+        let ship = (source.world.with_cells(ship.cells.iter().copied().collect()), ship.motion);
+        lasting.merge(&rewound(&ship, early.generation().min(now))?);
+    }
+    Ok(Cells::without(&early, &lasting).population() == 0)
 }

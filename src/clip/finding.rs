@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::motion::Motion;
+
 /// Why a clip ends where it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -42,6 +44,8 @@ pub enum Finding {
     Oscillator { period: u64 },
     /// It repeats, moved by (dx, dy). Y points down.
     Spaceship { period: u64, dx: i64, dy: i64 },
+    /// From this generation on it is a spaceship.
+    BecomesSpaceship { generation: u64, period: u64, dx: i64, dy: i64 },
     /// It repeats and sends out spaceships.
     Gun { period: u64 },
     /// It turns into a gun.
@@ -53,12 +57,29 @@ pub enum Finding {
 }
 
 impl Finding {
+    /// For a world that does not change from `generation` on.
+    pub(super) fn of_still(generation: u64, extinct: bool) -> Self {
+        if extinct { Self::Extinct { generation } } else { Self::Static { generation } }
+    }
+
+    /// For a world that repeats as a whole from `generation` on, in a clip that starts at `first`.
+    pub(super) fn of_repeat(generation: u64, motion: Motion, first: u64) -> Self {
+        let Motion { period, dx, dy } = motion;
+        match (motion.moves(), generation > first) {
+            (false, false) => Self::Oscillator { period },
+            (false, true) => Self::Settled { generation, period },
+            (true, false) => Self::Spaceship { period, dx, dy },
+            (true, true) => Self::BecomesSpaceship { generation, period, dx, dy },
+        }
+    }
+
     /// The generations after which it repeats.
     pub fn period(self) -> Option<u64> {
         match self {
             Self::Static { .. } | Self::Extinct { .. } => Some(1),
             Self::Oscillator { period }
             | Self::Spaceship { period, .. }
+            | Self::BecomesSpaceship { period, .. }
             | Self::Gun { period }
             | Self::Settled { period, .. } => Some(period),
             Self::BecomesGun { .. } | Self::Nothing { .. } => None,
@@ -68,7 +89,9 @@ impl Finding {
     /// How far it moves in one period.
     pub fn displacement(self) -> Option<(i64, i64)> {
         match self {
-            Self::Spaceship { dx, dy, .. } => Some((dx, dy)),
+            Self::Spaceship { dx, dy, .. } | Self::BecomesSpaceship { dx, dy, .. } => {
+                Some((dx, dy))
+            }
             _ => self.period().map(|_| (0, 0)),
         }
     }
@@ -81,6 +104,9 @@ impl fmt::Display for Finding {
             Self::Extinct { generation } => write!(f, "extinct at generation {generation}"),
             Self::Oscillator { period } => write!(f, "oscillator, period {period}"),
             Self::Spaceship { period, dx, dy } => write!(f, "spaceship, ({dx},{dy})/{period}"),
+            Self::BecomesSpaceship { generation, period, dx, dy } => {
+                write!(f, "spaceship, ({dx},{dy})/{period} from generation {generation} on")
+            }
             Self::Gun { period } => write!(f, "gun, period {period}"),
             Self::BecomesGun { period } => {
                 write!(f, "becomes a gun of period {period}, which --loop would draw")

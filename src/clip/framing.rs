@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::escapees::{MAX_BLOCKS, Parts, Ship};
+use super::escapees::{MAX_BLOCKS, Parts};
 use super::motion::Motion;
+use super::ship::{Ship, passage};
 use crate::error::Result;
 use crate::geometry::{Rect, include};
 use crate::life::{Cells, Field, World};
@@ -49,6 +50,10 @@ impl Framer {
         if let Some(envelope) = &mut self.envelope {
             envelope.merge(world);
         }
+    }
+
+    pub fn fits_into(&self, view: Rect) -> bool {
+        self.hull.is_none_or(|hull| view.contains(hull))
     }
 
     /// The first frame's window for a camera that follows.
@@ -161,7 +166,7 @@ impl<'s> Lane<'s> {
         let (ship, limit) =
             (self.leader, action.padded(reach + self.leader.bounds.longer_side() / 2));
         let (vx, vy) = ship.motion.velocity();
-        let leaves = ship.passage(limit)?.end().min(0.0);
+        let leaves = passage(ship.bounds.padded(1), (vx, vy), limit)?.end().min(0.0);
         if reach == 0 && leaves < 0.0 {
             return None;
         }

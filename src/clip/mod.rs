@@ -9,6 +9,9 @@ mod framing;
 mod motion;
 mod plan;
 mod search;
+mod settling;
+mod ship;
+mod source;
 mod stop;
 mod time;
 

@@ -139,3 +139,11 @@ pub fn onset<'a>(
     }
     Ok(latest)
 }
+
+/// A world that repeats with some motion, as it would have been at an earlier `generation`.
+pub fn rewound<'a>((world, motion): &(World<'a>, Motion), generation: u64) -> Result<World<'a>> {
+    let ago = world.generation() - generation;
+    let laps = ago.div_ceil(motion.period);
+    let phase = Cells::of(&world.after(laps * motion.period - ago)?);
+    Ok(world.with_cells(phase.shifted(-motion.dx * laps as i64, -motion.dy * laps as i64)))
+}

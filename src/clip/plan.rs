@@ -5,7 +5,7 @@ use super::finding::{Ending, Finding};
 use super::follow::camera_motion;
 use super::framing::Framer;
 use super::motion::Motion;
-use super::search::Source;
+use super::source::Source;
 use super::stop::{Cycle, Stop, find_cycle};
 use super::time::{Camera, Time, check_generation};
 use crate::error::{Error, ErrorKind, Result};
@@ -38,6 +38,7 @@ pub struct Clip<'a> {
     pub view: Rect,
     pub camera: Motion,
     pub last_population: u128,
+    pub last_bounds: Option<Rect>,
     /// Empty unless needed.
     pub populations: Vec<u128>,
     needs: Needs,
@@ -46,8 +47,14 @@ pub struct Clip<'a> {
 
 impl<'a> Clip<'a> {
     /// Evolves `seed` through the clip. `board` is the view if it is given; otherwise one is
-    /// chosen.
-    pub fn plan(seed: World<'a>, board: Option<Rect>, time: &Time, needs: Needs) -> Result<Self> {
+    /// chosen: `usual_view` if it holds every frame.
+    pub fn plan(
+        seed: World<'a>,
+        board: Option<Rect>,
+        usual_view: Option<Rect>,
+        time: &Time,
+        needs: Needs,
+    ) -> Result<Self> {
         if seed.is_finite() && time.camera == Some(Camera::Follow) {
             return Err(Error::usage(
                 "--camera follow needs the infinite plane; add --edges infinite",
@@ -57,7 +64,7 @@ impl<'a> Clip<'a> {
         seed.observer().begin(Stage::Evolving, 0..time.from);
         let mut lead_in = seed.clone();
         let mut start = lead_up_to(time.from, &mut lead_in, needs)?;
-        let mut course = Course::choose(&start, time, home, board)?;
+        let mut course = Course::choose(&seed, &start, time, home, board)?;
 
         // A loop's colors have to be those of a later lap, in which all that they remember is in
         // the loop.
@@ -81,6 +88,7 @@ impl<'a> Clip<'a> {
             view: Rect::default(),
             camera,
             last_population: 0,
+            last_bounds: None,
             populations: Vec::new(),
             needs,
             source: course.source.clone(),
@@ -92,7 +100,10 @@ impl<'a> Clip<'a> {
         clip.view = match framer {
             None => camera.carry(board.unwrap_or_default(), clip.first),
             Some(framer) if camera.moves() => framer.following(),
-            Some(framer) => framer.fixed(&start, &last, home)?,
+            Some(framer) => match usual_view.filter(|&view| framer.fits_into(view)) {
+                Some(view) => view,
+                None => framer.fixed(&start, &last, home)?,
+            },
         };
         Ok(clip)
     }
@@ -149,6 +160,7 @@ impl<'a> Clip<'a> {
             world = start.after(self.last - self.first)?;
         }
         self.last_population = world.population();
+        self.last_bounds = world.bounds();
         Ok(world)
     }
 
@@ -159,10 +171,9 @@ impl<'a> Clip<'a> {
         }
         self.cut = false;
         let (ending, finding) = match period {
-            1 if extinct => (Ending::Extinct, Finding::Extinct { generation: onset }),
-            1 => (Ending::Static, Finding::Static { generation: onset }),
-            _ if onset == self.first => (Ending::Cycle, Finding::Oscillator { period }),
-            _ => (Ending::Cycle, Finding::Settled { generation: onset, period }),
+            1 if extinct => (Ending::Extinct, Finding::of_still(onset, true)),
+            1 => (Ending::Static, Finding::of_still(onset, false)),
+            _ => (Ending::Cycle, Finding::of_repeat(onset, Motion::in_place(period), self.first)),
         };
         (self.ending, self.finding) = (ending, Some(finding));
         self.last = if period == 1 {

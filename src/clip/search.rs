@@ -4,8 +4,11 @@
 //! intervals. If the whole world comes back, it is an oscillator or a spaceship. If only escaping
 //! ships keep it from doing so, it is a gun or has settled.
 
-use super::escapees::{Parts, Ship};
-use super::motion::{Anchor, Motion, is_back_after, onset};
+use super::escapees::Parts;
+use super::motion::{Anchor, Motion, motion_of, onset};
+use super::settling::settled_at;
+use super::ship::Fleet;
+use super::source::{Source, Verdict, prove};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::life::{Cells, Field, World};
@@ -30,14 +33,6 @@ impl Effort {
         Self { generations: 1 << 20, least_work: 100_000_000, most_work: 400_000_000 };
 }
 
-/// A periodic core, and the ships that are leaving it as of `world`.
-#[derive(Clone)]
-pub struct Source<'a> {
-    pub world: World<'a>,
-    pub period: u64,
-    pub ships: Vec<Ship>,
-}
-
 pub enum Destiny<'a> {
     /// From generation `onset` on, the whole world repeats.
     Repeats {
@@ -45,11 +40,10 @@ pub enum Destiny<'a> {
         motion: Motion,
     },
     /// From generation `onset` on, all repeats but for the ships that are leaving. There may be
-    /// nothing else.
+    /// nothing else. The onset may lie before the search's start.
     Settles {
         onset: u64,
         source: Source<'a>,
-        leaves_ash: bool,
     },
     /// A core that keeps sending out ships.
     Fires(Source<'a>),
@@ -58,8 +52,13 @@ pub enum Destiny<'a> {
     },
 }
 
-/// `home` is where the seed was.
-pub fn search<'a>(start: &World<'a>, home: Rect, effort: Effort) -> Result<Destiny<'a>> {
+/// Looks ahead from `start`. `seed` is generation 0, and `home` is where its cells were.
+pub fn search<'a>(
+    seed: &World<'a>,
+    start: &World<'a>,
+    mut home: Rect,
+    effort: Effort,
+) -> Result<Destiny<'a>> {
     let end = start.generation() + effort.generations;
     start.observer().begin(Stage::Searching, start.generation()..end);
     let mut blocks = start.block_count();
@@ -81,58 +80,38 @@ pub fn search<'a>(start: &World<'a>, home: Rect, effort: Effort) -> Result<Desti
             work_left -= blocks;
             world.advance(1)?;
             if let Some(motion) = anchor.motion_to(&world) {
-                let repeats = |world: &World| {
-                    Ok(Anchor::new(world).motion_to(&world.after(motion.period)?).is_some())
-                };
-                return Ok(Destiny::Repeats {
-                    onset: onset(start, anchor.world.generation(), repeats)?,
-                    motion,
-                });
+                return repeats(start, anchor.world.generation(), motion);
             }
-            if let Some(core) = core.take_if(|core| core.equals_within(&world, window))
-                && let Some(source) = confirm(&world, &core, home, window, period)?
-            {
-                return classify(start, source, core);
+            if core.take_if(|core| core.equals_within(&world, window)).is_some() {
+                match prove(&world, home, window, period)? {
+                    Verdict::Proven(source) => return classify(seed, start, source),
+                    Verdict::Watch(area) => home = home.union(area),
+                    Verdict::Unproven => {}
+                }
             }
         }
     }
     unreachable!("the intervals never run out")
 }
 
-/// Checks that `core` repeats once more, and that all outside its `window` still escapes.
-fn confirm<'a>(
-    world: &World<'a>,
-    core: &Cells,
-    home: Rect,
-    window: Rect,
-    period: u64,
-) -> Result<Option<Source<'a>>> {
-    let world = world.after(period)?;
-    let parts = Parts::of(&world, home)?;
-    let holds = core.equals_within(&world, window) && window.contains(parts.core(home));
-    Ok(holds.then_some(Source { world, period, ships: parts.ships }))
+/// The whole world repeats with `motion`, by generation `latest` at the latest.
+fn repeats<'a>(start: &World<'a>, latest: u64, motion: Motion) -> Result<Destiny<'a>> {
+    let is_repeating =
+        |world: &World| Ok(Anchor::new(world).motion_to(&world.after(motion.period)?).is_some());
+    Ok(Destiny::Repeats { onset: onset(start, latest, is_repeating)?, motion })
 }
 
-fn classify<'a>(start: &World<'a>, source: Source<'a>, core: Cells) -> Result<Destiny<'a>> {
-    let (now, leaves_ash) = (source.world.generation(), core.block_count() > 0);
-    let ash = source.world.with_cells(core);
-    if !is_back_after(&ash, source.period)? {
+fn classify<'a>(seed: &World<'a>, start: &World<'a>, source: Source<'a>) -> Result<Destiny<'a>> {
+    if source.fires {
         return Ok(Destiny::Fires(source));
     }
-    // The world has settled once it is just what its final parts would have been on their own.
-    let ships = source
-        .ships
-        .iter()
-        .map(|ship| (ash.with_cells(ship.cells.iter().copied().collect()), ship.motion));
-    let parts: Vec<_> = ships.chain([(ash.clone(), Motion::in_place(source.period))]).collect();
-    let onset = onset(start, now, |world| {
-        let (mut expected, ago) = (Cells::default(), now - world.generation());
-        for (part, motion) in &parts {
-            let laps = ago.div_ceil(motion.period);
-            let phase = Cells::of(&part.after(laps * motion.period - ago)?);
-            expected.merge(&phase.shifted(-motion.dx * laps as i64, -motion.dy * laps as i64));
-        }
-        Ok(expected.population() == world.population() && expected.accounts_for(world, 0, 0))
-    })?;
-    Ok(Destiny::Settles { onset, source, leaves_ash })
+    // Ships of one velocity that leave nothing behind are one spaceship.
+    if source.core.population() == 0
+        && let [fleet] = &Fleet::all_of(&source.ships)[..]
+        && let Some(Motion { period, .. }) = fleet.motion()
+        && let Some(motion) = motion_of(&source.world, period)?
+    {
+        return repeats(start, source.world.generation(), motion);
+    }
+    Ok(Destiny::Settles { onset: settled_at(seed, &source)?, source })
 }

@@ -1,6 +1,6 @@
 //! Picks the smallest way to code a GIF frame, trying only the ways that have a chance.
 
-use super::lzw::{Lzw, Tactic};
+use super::lzw::{Clearing, Lzw};
 use super::runs::{Census, Patch, Runs, Unchanged};
 
 /// With fewer than this many times the runs of a see-through frame, an opaque one is likely to be
@@ -8,7 +8,7 @@ use super::runs::{Census, Patch, Runs, Unchanged};
 const EVEN_RATIO: f32 = 1.12;
 /// A frame this small is coded in every way, and one this large in hardly more than the likeliest.
 const TINY_FRAME_BYTES: usize = 400;
-pub const LARGE_FRAME_BYTES: usize = 16_000;
+const LARGE_FRAME_BYTES: usize = 16_000;
 
 pub struct Coder {
     lzw: Lzw,
@@ -19,8 +19,13 @@ pub struct Coder {
 }
 
 impl Coder {
-    pub fn new(colors: usize) -> Self {
-        Self { lzw: Lzw::new(colors), runs: Runs::default(), best: Vec::new(), trial: Vec::new() }
+    pub fn new(colors: usize, clearing: Clearing) -> Self {
+        Self {
+            lzw: Lzw::new(colors, clearing),
+            runs: Runs::default(),
+            best: Vec::new(),
+            trial: Vec::new(),
+        }
     }
 
     pub fn encode(&mut self, patch: Patch) -> Unchanged {
@@ -31,7 +36,7 @@ impl Coder {
         let likeliest =
             if census.opaque < EVEN_RATIO { Unchanged::Opaque } else { Unchanged::Clear };
         self.runs.read(patch, likeliest);
-        self.lzw.encode(&self.runs, Tactic::USUAL, &mut self.best);
+        self.lzw.encode(&self.runs, &mut self.best);
         if patch.before.is_none() {
             return likeliest;
         }
@@ -56,24 +61,16 @@ impl Coder {
             .filter(|&(rival, has_chance)| rival != likeliest && (is_tiny || has_chance))
         {
             self.runs.read(patch, rival);
-            if self.improves(Tactic::USUAL) {
+            if self.improves() {
                 chosen = rival;
             }
         }
         chosen
     }
 
-    /// Codes the latest frame again with each of `tactics`, in the way that was `chosen` for it.
-    pub fn polish(&mut self, patch: Patch, chosen: Unchanged, tactics: Vec<Tactic>) {
-        if !tactics.is_empty() {
-            self.runs.read(patch, chosen);
-        }
-        tactics.into_iter().for_each(|tactic| _ = self.improves(tactic));
-    }
-
     /// Codes the runs in hand again, and keeps the result if it is smaller.
-    fn improves(&mut self, tactic: Tactic) -> bool {
-        self.lzw.encode(&self.runs, tactic, &mut self.trial);
+    fn improves(&mut self) -> bool {
+        self.lzw.encode(&self.runs, &mut self.trial);
         let is_smaller = self.trial.len() < self.best.len();
         if is_smaller {
             std::mem::swap(&mut self.best, &mut self.trial);

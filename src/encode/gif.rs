@@ -5,18 +5,12 @@ use std::borrow::Cow;
 use gif::{DisposalMethod, Repeat};
 
 use super::changes::{Region, changed_region};
-use super::coder::{Coder, LARGE_FRAME_BYTES};
-use super::lzw::Tactic;
+use super::coder::Coder;
+use super::lzw::Clearing;
 use super::runs::{Patch, Unchanged};
 use super::{Encoder, Film, Worker, failed};
 use crate::error::Result;
 use crate::frame::Frame;
-
-/// In a sparse clip of at most this many frames, the first is enough of the file to be worth more tries.
-const SHORT_CLIP_FRAMES: u64 = 100;
-/// About what a frame has when its LZW table fills up.
-const FULL_TABLE_BYTES: usize = 5400;
-const LUCKY_FRAMES: u64 = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Layering {
@@ -31,6 +25,7 @@ enum Layering {
 pub struct Gif {
     film: Film,
     layering: Layering,
+    clearing: Clearing,
     colors: Vec<u8>,
     /// The transparent index.
     clear: u8,
@@ -48,44 +43,13 @@ impl Gif {
                 (Layering::Differences, film.palette.len())
             }
         };
-        Self { film, layering, colors, clear: clear as u8 }
+        let clearing = if full_frames { Clearing::WhenFull } else { Clearing::Late };
+        Self { film, layering, clearing, colors, clear: clear as u8 }
     }
 
     fn container(&self) -> Result<gif::Encoder<Vec<u8>>> {
         gif::Encoder::new(Vec::new(), self.film.width as u16, self.film.height as u16, &self.colors)
             .map_err(failed)
-    }
-
-    /// What else is worth trying on a frame that has come to so many `bytes`.
-    fn extra_tactics(&self, index: u64, frame: &Frame, bytes: usize) -> Vec<Tactic> {
-        let is_main_frame = index == 0
-            && self.film.timing.frames <= SHORT_CLIP_FRAMES
-            && bytes > FULL_TABLE_BYTES
-            && frame.is_mostly_repeats();
-        // Transparency doubles a two-color palette, and may never be used. Luck wins those bytes back.
-        let owes_palette =
-            index < LUCKY_FRAMES && self.film.palette.len() == 2 && bytes <= LARGE_FRAME_BYTES;
-        let renewals = [
-            (0, 0.5),
-            (0, 0.7),
-            (0, f32::INFINITY),
-            (1, f32::INFINITY),
-            (2, f32::INFINITY),
-            (0, 0.0),
-        ]
-        .map(|(early_renewals, tolerance)| Tactic {
-            early_renewals,
-            tolerance,
-            ..Tactic::USUAL
-        });
-        let gambles =
-            (10..70).step_by(5).map(|unused_code| Tactic { unused_code, ..Tactic::USUAL });
-        let renewals = renewals.into_iter().filter(|_| is_main_frame);
-        renewals
-            .chain(
-                gambles.filter(|_| owes_palette || is_main_frame && bytes <= 4 * LARGE_FRAME_BYTES),
-            )
-            .collect()
     }
 
     fn encode(
@@ -99,7 +63,6 @@ impl Gif {
             before.map_or_else(|| Region::all_of(frame), |before| changed_region(before, frame));
         let patch = Patch { frame, region: &region, before, clear: self.clear };
         let chosen = coder.encode(patch);
-        coder.polish(patch, chosen, self.extra_tactics(index, frame, coder.best.len()));
         let wiped = self.layering == Layering::Wiped;
         let mut container = self.container()?;
         container.get_mut().clear();
@@ -133,7 +96,7 @@ impl Encoder for Gif {
     }
 
     fn worker(&self) -> Worker<'_> {
-        let mut coder = Coder::new(self.colors.len() / 3);
+        let mut coder = Coder::new(self.colors.len() / 3, self.clearing);
         Box::new(move |index, before, frame, _| self.encode(&mut coder, index, before, frame))
     }
 
@@ -141,6 +104,12 @@ impl Encoder for Gif {
         let mut container = self.container()?;
         container.get_mut().clear();
         container.into_inner().map_err(failed)
+    }
+
+    fn bytes_for(&self, frame_bytes: u64) -> (u64, u64) {
+        // A soup has a run of four bytes for most pixels, and codes to about a third of a byte for
+        // each pixel, in repeated rows too.
+        (4 * frame_bytes, frame_bytes / 2)
     }
 
     fn wants_previous(&self) -> bool {

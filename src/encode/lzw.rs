@@ -3,9 +3,9 @@
 //! For each code and color the table keeps a chain: the codes reached by appending that color once,
 //! twice and so on. A run then costs one look-up, and one more for each code that it emits.
 //!
-//! A full table is kept for as long as it serves. While it is, the coder's whole state is one code,
-//! so a repeated row that reaches the state it had at the same run before just copies what
-//! followed.
+//! A full table is kept for as long as every decoder allows. While it is, the coder's whole state is
+//! one code, so a repeated row that reaches the state it had at the same run before just copies
+//! what followed.
 
 use super::runs::{Run, Runs};
 
@@ -14,30 +14,19 @@ const MAX_CODE_BITS: u32 = 12;
 /// A chain is its place in `links`, shifted left by this, and its length.
 const LENGTH_BITS: u32 = 13;
 const FIRST_CAPACITY: usize = 8;
-/// A full table is judged after this many codes.
-const TRIAL_CODES: usize = 1024;
+/// stb_image, which many games and viewers use, goes on counting entries in a full table and gives
+/// up past this many.
+const MOST_COUNTED_ENTRIES: usize = 8192;
+/// About how many codes a full table saves on the rows that follow, beside a new one.
+const WORTH_OF_FULL_TABLE: usize = 512;
 
-/// The choices that the format leaves to a coder.
+/// When a table is cleared.
 #[derive(Clone, Copy)]
-pub struct Tactic {
-    /// A full table is dropped once it takes this many times the codes for each run that building
-    /// it took.
-    pub tolerance: f32,
-    /// So many tables are dropped as soon as they are full, however well they do.
-    pub early_renewals: usize,
-    /// An entry to do without. The strings then split differently, for better or for worse.
-    pub unused_code: usize,
-}
-
-impl Tactic {
-    pub const USUAL: Self = Self { tolerance: 1.25, early_renewals: 0, unused_code: 0 };
-}
-
-/// How far the coder had come.
-#[derive(Clone, Copy, Default)]
-struct Mark {
-    codes: usize,
-    runs: usize,
+pub enum Clearing {
+    /// As soon as it is full, which is all that some old programs understand.
+    WhenFull,
+    /// As late as stb_image allows, which makes smaller files.
+    Late,
 }
 
 pub struct Lzw {
@@ -49,23 +38,33 @@ pub struct Lzw {
     /// The chains that have to be emptied for a new table.
     touched: Vec<u32>,
     next_code: usize,
-    unused_code: usize,
+    /// How many codes one table may emit.
+    codes_per_table: usize,
+    /// The length of `codes` at which this table has to be cleared.
+    table_end: usize,
     codes: Vec<u16>,
     /// For each run of the reference row: the state after it, and how many codes there were then.
     reference: Vec<(u16, u32)>,
 }
 
 impl Lzw {
-    pub fn new(colors: usize) -> Self {
+    pub fn new(colors: usize, clearing: Clearing) -> Self {
         let color_bits = colors.next_power_of_two().ilog2().max(2);
         let chains = vec![0; TABLE_SIZE << color_bits];
+        let entries = match clearing {
+            Clearing::WhenFull => TABLE_SIZE,
+            Clearing::Late => MOST_COUNTED_ENTRIES,
+        };
+        // Each code counts as one entry, after the colors, the clear code and the end code.
+        let codes_per_table = entries - (1 << color_bits) - 2;
         Self {
             color_bits,
             chains,
             links: Vec::new(),
             touched: Vec::new(),
             next_code: 0,
-            unused_code: 0,
+            codes_per_table,
+            table_end: 0,
             codes: Vec::new(),
             reference: Vec::new(),
         }
@@ -80,6 +79,7 @@ impl Lzw {
     }
 
     /// Emits a clear code, and returns the state of a coder that has read nothing.
+    #[cold]
     fn renew(&mut self) -> u16 {
         let clear = self.clear_code();
         self.touched.drain(..).for_each(|chain| self.chains[chain as usize] = 0);
@@ -90,6 +90,7 @@ impl Lzw {
         }
         self.next_code = usize::from(clear) + 2;
         self.codes.push(clear);
+        self.table_end = self.codes.len() + self.codes_per_table;
         clear
     }
 
@@ -121,32 +122,44 @@ impl Lzw {
             }
             let longest = self.links[(start + known).saturating_sub(1)];
             self.codes.push(if known == 0 { state } else { longest });
-            if !self.is_full() {
-                if self.next_code != self.unused_code {
-                    self.append(chain, self.next_code as u16);
-                }
+            if self.codes.len() == self.table_end {
+                self.renew();
+            } else if !self.is_full() {
+                self.append(chain, self.next_code as u16);
                 self.next_code += 1;
             }
             (state, length) = (self.clear_code(), length - known);
         }
     }
 
-    /// Reads the inner runs of a row whose table is full. `is_repeat` says that `reference` is this
-    /// row's.
-    fn feed_frozen(&mut self, mut state: u16, runs: &[Run], is_repeat: bool) -> u16 {
-        if !is_repeat {
-            self.reference.clear();
-            for run in runs {
-                state = self.feed(state, run.color, run.length.into());
-                self.reference.push((state, self.codes.len() as u32));
-            }
-            return state;
+    fn feed_all(&mut self, mut state: u16, runs: &[Run]) -> u16 {
+        for run in runs {
+            state = self.feed(state, run.color, run.length.into());
         }
+        state
+    }
+
+    /// Reads the inner runs of a row while the table is full, and makes it the reference row.
+    fn feed_reference(&mut self, mut state: u16, runs: &[Run]) -> u16 {
+        self.reference.clear();
+        for run in runs {
+            state = self.feed(state, run.color, run.length.into());
+            self.reference.push((state, self.codes.len() as u32));
+        }
+        state
+    }
+
+    /// Reads the inner runs of the reference row once more, with the table that it was read with.
+    fn feed_repeat(&mut self, mut state: u16, runs: &[Run]) -> u16 {
+        let table_end = self.table_end;
         for (index, run) in runs.iter().enumerate() {
             state = self.feed(state, run.color, run.length.into());
             let (same_state, from) = self.reference[index];
             if state == same_state {
                 let (last_state, to) = self.reference[runs.len() - 1];
+                if self.codes.len() + ((to - from) as usize) >= table_end {
+                    return self.feed_all(state, &runs[index + 1..]);
+                }
                 self.codes.extend_from_within(from as usize..to as usize);
                 return last_state;
             }
@@ -155,52 +168,46 @@ impl Lzw {
     }
 
     /// Codes `runs` and writes the code-size byte and the packed codes to `bytes`.
-    pub fn encode(&mut self, runs: &Runs, tactic: Tactic, bytes: &mut Vec<u8>) {
+    pub fn encode(&mut self, runs: &Runs, bytes: &mut Vec<u8>) {
         self.codes.clear();
-        self.unused_code = tactic.unused_code;
         let mut state = self.renew();
-        let mut judge =
-            Judge { tactic, runs: 0, renewals: 0, since: Mark::default(), building_cost: None };
         // A run that ends a row may go on in the next, so it waits.
         let (mut color, mut waiting) = (0, 0);
         for (row, repeat) in runs.rows() {
-            let mut is_repeat = false;
+            // The table that this row is the reference row for, told by where it ends.
+            let mut reference_table = None;
             let (passes, copies) = if row.len() == 1 { (1, repeat) } else { (repeat, 1) };
             for _ in 0..passes {
                 if row[0].color != color && waiting > 0 {
-                    state = self.feed_long(state, color, std::mem::take(&mut waiting), &mut judge);
+                    state = self.feed_long(state, color, std::mem::take(&mut waiting));
                 }
                 (color, waiting) = (row[0].color, waiting + usize::from(row[0].length) * copies);
                 let [_, inner @ .., last] = row else { continue };
-                let renewals = judge.renewals;
-                state = self.feed_long(state, color, waiting, &mut judge);
-                if self.is_full() {
-                    state = self.feed_frozen(state, inner, is_repeat && renewals == judge.renewals);
-                    is_repeat = true;
+                state = self.feed_long(state, color, waiting);
+                state = if reference_table == Some(self.table_end) {
+                    self.feed_repeat(state, inner)
+                } else if self.is_full() {
+                    reference_table = Some(self.table_end);
+                    self.feed_reference(state, inner)
                 } else {
-                    state = inner
-                        .iter()
-                        .fold(state, |state, run| self.feed(state, run.color, run.length.into()));
-                    is_repeat = false;
-                }
-                judge.runs += row.len() - 1;
+                    self.feed_all(state, inner)
+                };
                 (color, waiting) = (last.color, last.length.into());
             }
         }
-        state = self.feed_long(state, color, waiting, &mut judge);
+        state = self.feed_long(state, color, waiting);
         self.codes.extend([state, self.clear_code() + 1]);
         self.pack(bytes);
     }
 
-    /// Reads a run that may span many rows, with a new table first if that is due.
-    fn feed_long(&mut self, mut state: u16, color: u8, length: usize, judge: &mut Judge) -> u16 {
+    /// Reads a run that may span many rows, with a new table if the full one is poor at it.
+    fn feed_long(&mut self, mut state: u16, color: u8, length: usize) -> u16 {
         if self.is_full() {
             let (_, longest) = unpack(
                 self.chains[usize::from(color) * TABLE_SIZE + usize::from(self.clear_code())],
             );
             // A new table takes n pixels of one color in the square root of 2n codes.
-            let too_long = length / longest > TRIAL_CODES / 2 + (2 * length).isqrt();
-            if judge.wants_renewal(self.codes.len(), too_long) {
+            if length / longest > WORTH_OF_FULL_TABLE + (2 * length).isqrt() {
                 self.codes.push(state);
                 state = self.renew();
             }
@@ -242,32 +249,4 @@ impl Lzw {
 
 fn unpack(chain: u32) -> (usize, usize) {
     ((chain >> LENGTH_BITS) as usize, (chain & ((1 << LENGTH_BITS) - 1)) as usize)
-}
-
-/// Compares a full table's codes a run with what it took to build it.
-struct Judge {
-    tactic: Tactic,
-    runs: usize,
-    renewals: usize,
-    /// Where the table, and then its latest trial, began.
-    since: Mark,
-    building_cost: Option<f32>,
-}
-
-impl Judge {
-    fn wants_renewal(&mut self, codes: usize, run_too_long: bool) -> bool {
-        let spent = codes - self.since.codes;
-        if !run_too_long && spent < TRIAL_CODES {
-            return false;
-        }
-        let cost = spent as f32 / (self.runs - self.since.runs + 1) as f32;
-        self.since = Mark { codes, runs: self.runs };
-        let is_due = run_too_long || self.renewals < self.tactic.early_renewals;
-        let renew =
-            is_due || cost > *self.building_cost.get_or_insert(cost) * self.tactic.tolerance;
-        if renew {
-            (self.building_cost, self.renewals) = (None, self.renewals + 1);
-        }
-        renew
-    }
 }

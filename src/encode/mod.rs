@@ -13,9 +13,9 @@ mod y4m;
 
 pub use apng::Apng;
 pub use gif::Gif;
-pub use png::{Png, is_our_png};
+pub use png::{Png, PngOrigin, png_origin};
 pub use rgb::RawRgb;
-pub use timing::{Playback, Rate, Timing};
+pub use timing::{MAX_APNG_FPS, MAX_GIF_FPS, Playback, Rate, Timing};
 pub use y4m::{Matrix, Y4m};
 
 use crate::error::Result;
@@ -45,6 +45,13 @@ pub trait Encoder: Sync {
 
     fn trailer(&self) -> Result<Vec<u8>> {
         Ok(Vec::new())
+    }
+
+    /// For a busy frame whose stored rows take so many bytes: the memory that a worker needs besides,
+    /// and the size of what it returns.
+    fn bytes_for(&self, frame_bytes: u64) -> (u64, u64) {
+        // A soup in many colors, which is the worst case, deflates to about a third.
+        (frame_bytes / 2, frame_bytes / 2)
     }
 
     /// Whether a frame is stored as its difference from the one before.

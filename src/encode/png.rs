@@ -12,6 +12,11 @@ use crate::frame::Frame;
 
 /// The text chunk that tells our frames from other people's pictures.
 const MARK: (&str, &str) = ("Software", "lifereel");
+/// The text chunk that tells a frame of a sequence from a picture that was made on its own.
+const ROLE_KEYWORD: &str = "Comment";
+const STILL_ROLE: &str = "still";
+/// The frame's number follows.
+const FRAME_ROLE: &str = "frame ";
 
 /// Level 1 is no faster and half as large again; higher levels gain little.
 const LEVEL: u32 = 3;
@@ -20,14 +25,20 @@ const FILTER_NONE: u8 = 0;
 const FILTER_UP: u8 = 2;
 
 /// Each frame is a whole file.
-pub struct Png(pub Film);
+pub struct Png {
+    pub film: Film,
+    pub is_still: bool,
+}
 
 impl Encoder for Png {
     fn worker(&self) -> Worker<'_> {
-        let mut deflater = Deflater::new(&self.0);
-        Box::new(move |_, _, frame, mut bytes| {
-            let mut writer =
-                start(&self.0, &mut bytes).and_then(png::Encoder::write_header).map_err(failed)?;
+        let mut deflater = Deflater::new(&self.film);
+        Box::new(move |index, _, frame, mut bytes| {
+            let role =
+                if self.is_still { STILL_ROLE.into() } else { format!("{FRAME_ROLE}{index}") };
+            let mut encoder = start(&self.film, &mut bytes).map_err(failed)?;
+            encoder.add_text_chunk(ROLE_KEYWORD.into(), role).map_err(failed)?;
+            let mut writer = encoder.write_header().map_err(failed)?;
             writer
                 .write_chunk(
                     chunk::IDAT,
@@ -40,14 +51,37 @@ impl Encoder for Png {
     }
 }
 
-pub fn is_our_png(file: impl BufRead + Seek) -> bool {
-    png::Decoder::new(file).read_info().is_ok_and(|reader| {
-        reader
-            .info()
-            .uncompressed_latin1_text
-            .iter()
-            .any(|chunk| (&*chunk.keyword, &*chunk.text) == MARK)
-    })
+/// What one of our PNGs says that it was written as.
+pub enum PngOrigin {
+    Still,
+    /// The frame of this number in a sequence.
+    Frame(u64),
+    /// Version 0.1.0 does not say.
+    Unstated {
+        size: (u32, u32),
+    },
+}
+
+/// `None` if the file is not one of our PNGs.
+pub fn png_origin(file: impl BufRead + Seek) -> Option<PngOrigin> {
+    let reader = png::Decoder::new(file).read_info().ok()?;
+    let info = reader.info();
+    let text = |keyword: &str| {
+        let chunk = info.uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == keyword)?;
+        Some(chunk.text.as_str())
+    };
+    if text(MARK.0) != Some(MARK.1) {
+        return None;
+    }
+    let Some(role) = text(ROLE_KEYWORD) else {
+        return Some(if info.is_animated() {
+            PngOrigin::Still
+        } else {
+            PngOrigin::Unstated { size: info.size() }
+        });
+    };
+    let number = role.strip_prefix(FRAME_ROLE).and_then(|number| number.parse().ok());
+    Some(number.map_or(PngOrigin::Still, PngOrigin::Frame))
 }
 
 fn depth_of(film: &Film) -> BitDepth {

@@ -21,6 +21,10 @@ impl Encoder for RawRgb {
         })
     }
 
+    fn bytes_for(&self, _: u64) -> (u64, u64) {
+        (0, (self.0.width * self.0.height * 3) as u64)
+    }
+
     fn is_raw(&self) -> bool {
         true
     }

@@ -8,7 +8,9 @@ const DEFAULT_FPS: f64 = 10.0;
 /// A GIF's delay is at most 655.35 seconds; half is left for the hold.
 const LONGEST_SECONDS: f64 = 300.0;
 const MAX_FPS: f64 = 1000.0;
-const MAX_GIF_FPS: f64 = 50.0;
+/// Browsers show a frame for 100 ms if it asks for less than 20 ms in a GIF, or 11 ms in an APNG.
+pub const MAX_GIF_FPS: f64 = 50.0;
+pub const MAX_APNG_FPS: f64 = 90.0;
 
 /// Frames a second.
 pub type Rate = Ratio<i32>;
@@ -25,14 +27,8 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub(crate) fn check(&self, is_gif: bool) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let fps = self.fps.unwrap_or(DEFAULT_FPS);
-        if is_gif && fps > MAX_GIF_FPS && fps.is_finite() {
-            return Err(Error::usage(
-                "a GIF's limit is 50 frames a second, since players slow faster ones down; \
-                 use --fps 50 with a larger --step, or write .mp4 or .apng",
-            ));
-        }
         if !(1.0 / LONGEST_SECONDS..=MAX_FPS).contains(&fps) {
             return Err(Error::usage(
                 "--fps must be from 1/300 to 1000, and --delay from 0.001 to 300 seconds",

@@ -110,6 +110,10 @@ impl Encoder for Y4m {
         Box::new(move |_, _, frame, bytes| Ok(self.encode(frame, &mut rows, bytes)))
     }
 
+    fn bytes_for(&self, _: u64) -> (u64, u64) {
+        (0, (self.film.width * self.film.height * 3 / 2) as u64)
+    }
+
     fn is_raw(&self) -> bool {
         true
     }

@@ -68,6 +68,10 @@ impl Bitmap {
         words_of(area).for_each(|(x, y, bits)| self.set_word(x, y, bits));
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.words.iter().all(|&word| word == 0)
+    }
+
     pub fn is_filled(&self, area: Rect) -> bool {
         words_of(area).all(|(x, y, bits)| self.word_at(x, y) & bits == bits)
     }

@@ -46,6 +46,34 @@ impl Cells {
         cells
     }
 
+    /// The cells of `field` that are not among `omit`.
+    pub fn without(field: &impl Field, omit: &Self) -> Self {
+        let mut cells = Self::default();
+        field.for_each_block(&mut |place, block| {
+            let omitted = omit.block(place);
+            cells.add_block(place, &Block(std::array::from_fn(|y| block.0[y] & !omitted.0[y])));
+        });
+        cells
+    }
+
+    pub fn contains(&self, (x, y): (i64, i64)) -> bool {
+        self.block(place_of(x, y)).0[y.rem_euclid(BLOCK_ROWS as i64) as usize] >> (x & 63) & 1 == 1
+    }
+
+    pub fn equals(&self, field: &impl Field) -> bool {
+        self.population() == field.population() && self.accounts_for(field, 0, 0)
+    }
+
+    /// The box of the live cells in each occupied block.
+    pub fn block_bounds(&self) -> Vec<Rect> {
+        let mut boxes = Vec::new();
+        for (&place, block) in self.places.iter().zip(&self.blocks) {
+            let corner = area_of(place);
+            boxes.extend(block.bounds().map(|bounds| bounds.shifted(corner.x, corner.y)));
+        }
+        boxes
+    }
+
     pub fn bytes(&self) -> u64 {
         self.blocks.len() as u64 * BYTES_PER_BLOCK
     }

@@ -68,6 +68,19 @@ pub enum Topology {
 }
 
 impl Topology {
+    pub fn name(self) -> &'static str {
+        use Join::{Dead, Twist, Wrap};
+        let Self::Joined { sides, ends } = self else { return "sphere" };
+        match (sides, ends) {
+            (Dead, Dead) => "dead",
+            (Wrap(_), Wrap(_)) => "torus",
+            (Twist(_), Twist(_)) => "cross-surface",
+            (Wrap(_), Dead) | (Dead, Wrap(_)) => "cylinder",
+            (Twist(_), Dead) | (Dead, Twist(_)) => "mobius",
+            (Twist(_), Wrap(_)) | (Wrap(_), Twist(_)) => "klein",
+        }
+    }
+
     /// The board cell seen at (u, v), which is one step outside a `width` by `height` board.
     pub fn cell_seen_at(self, u: i64, v: i64, width: i64, height: i64) -> Option<(i64, i64)> {
         let (across, down) = (u.div_euclid(width), v.div_euclid(height));

@@ -1,5 +1,7 @@
 //! Where the bytes go: a file, a stream, a numbered sequence or ffmpeg. Whole or not at all.
 
+mod earlier;
+mod ffmpeg;
 mod file;
 mod folders;
 mod numbering;
@@ -11,6 +13,7 @@ use std::ffi::OsStr;
 use std::io::Write;
 use std::path::Path;
 
+pub use ffmpeg::{LEAST_VIDEO_SIDE, too_large_to_play};
 use file::StagedFile;
 use sequence::Sequence;
 use target::Target;
@@ -19,6 +22,7 @@ use video::Video;
 
 use crate::encode::Rate;
 use crate::error::{Error, Result};
+use crate::frame::Rgba;
 use crate::observer::Observer;
 
 /// Takes the pieces of an output in order. Dropping it before [`Sink::finish`] undoes what it can.
@@ -38,16 +42,20 @@ pub trait Sink {
 
 impl Output {
     /// Refuses what is sure to fail or to do harm, before any work. `inputs` must not be
-    /// overwritten.
-    pub(crate) fn check(&self, inputs: &[&Path]) -> Result<()> {
+    /// overwritten. Returns whether the output would replace something.
+    pub(crate) fn check(&self, inputs: &[&Path]) -> Result<bool> {
         match &self.target {
-            Target::StandardOutput => file::check_standard_output(inputs),
+            Target::StandardOutput => file::check_standard_output(inputs).map(|()| false),
             Target::File(path) => {
                 file::check(path, inputs)?;
-                if self.format().is_video() { video::check_ffmpeg() } else { Ok(()) }
+                if self.format().is_video() {
+                    ffmpeg::check_installed()?;
+                }
+                Ok(path.is_file())
             }
             Target::Sequence(numbering) => {
-                sequence::replaceable_frames(numbering, self.force, inputs).map(drop)
+                let _lock = sequence::lock(&numbering.folder);
+                Ok(!earlier::replaceable_frames(numbering, self.force, inputs)?.is_empty())
             }
         }
     }
@@ -76,9 +84,15 @@ impl Output {
     }
 
     /// For a sequence, a shell command that turns it into the video `name`.mp4.
-    pub(crate) fn ffmpeg_command(&self, rate: Rate, name: &OsStr) -> Option<Vec<u8>> {
+    pub(crate) fn ffmpeg_command(
+        &self,
+        rate: Rate,
+        size: (usize, usize),
+        background: Rgba,
+        name: &OsStr,
+    ) -> Option<Vec<u8>> {
         let Target::Sequence(numbering) = &self.target else { return None };
-        video::command_for(&numbering.ffmpeg_pattern(), rate, name)
+        ffmpeg::command_for(&numbering.ffmpeg_pattern(), rate, size, background, name)
     }
 }
 

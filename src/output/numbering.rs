@@ -54,17 +54,13 @@ impl Numbering {
         [&self.prefix, number.as_bytes(), &self.suffix].concat().into_os_string_lossy()
     }
 
-    pub fn matches(&self, name: &OsStr) -> bool {
-        let number = || {
-            name.as_encoded_bytes()
-                .strip_prefix(&self.prefix[..])?
-                .strip_suffix(&self.suffix[..])?
-                .to_str()
-                .ok()?
-                .parse()
-                .ok()
-        };
-        number().is_some_and(|number| name == self.name(number))
+    /// The number of the frame that has this name, if letter case is ignored.
+    pub fn number_in_any_case(&self, name: &OsStr) -> Option<u64> {
+        let lower = |bytes: &[u8]| String::from_utf8_lossy(bytes).to_lowercase();
+        let name = lower(name.as_encoded_bytes());
+        let digits = name.strip_prefix(&lower(&self.prefix))?.strip_suffix(&lower(&self.suffix))?;
+        let number = digits.parse().ok()?;
+        (name == lower(self.name(number).as_encoded_bytes())).then_some(number)
     }
 
     /// The pattern as ffmpeg reads it: never an option or a protocol, and with other `%` signs

@@ -3,61 +3,23 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, BufReader};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
 use super::Sink;
-use super::file::check_not_input;
+use super::earlier::replaceable_frames;
 use super::folders::{NewFolders, TEMPORARY_PREFIX};
 use super::numbering::Numbering;
-use crate::encode::is_our_png;
 use crate::error::{Error, Result};
 use crate::observer::{Observer, check_cancelled};
 
-/// The files that have a frame's name. Fails if one of them must not be replaced.
-pub fn replaceable_frames(
-    numbering: &Numbering,
-    force: bool,
-    inputs: &[&Path],
-) -> Result<Vec<OsString>> {
-    let failed = |cause| Error::writing(&numbering.folder, cause);
-    let entries = match fs::read_dir(&numbering.folder) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-        entries => entries.map_err(failed)?,
-    };
-    let mut names = Vec::new();
-    for entry in entries {
-        let entry = entry.map_err(failed)?;
-        if !numbering.matches(&entry.file_name()) {
-            continue;
-        }
-        let (path, kind) = (entry.path(), entry.file_type().map_err(failed)?);
-        if !kind.is_file() && !kind.is_symlink() {
-            return Err(Error::output(format!(
-                "{} is in the way and is not a file; choose another folder",
-                path.display()
-            )));
-        }
-        if !inputs.is_empty() {
-            check_not_input(&path, inputs)?;
-        }
-        let is_ours = || match File::open(&path) {
-            Ok(file) => is_our_png(BufReader::with_capacity(2048, file)),
-            // Another run has just swapped it out.
-            Err(cause) => cause.kind() == io::ErrorKind::NotFound,
-        };
-        if !(force || kind.is_file() && is_ours()) {
-            return Err(Error::output(format!(
-                "{} was not written by lifereel; choose another folder, or use --force to \
-                 replace all frames of that name",
-                path.display()
-            )));
-        }
-        names.push(entry.file_name());
-    }
-    Ok(names)
+/// Keeps other runs from swapping frames in `folder`, where the file system can lock a folder.
+pub fn lock(folder: &Path) -> Option<File> {
+    // Opening a named pipe would wait for its other end.
+    let folder = folder.is_dir().then(|| File::open(folder))?.ok()?;
+    folder.lock().ok().map(|()| folder)
 }
 
 pub struct Sequence<'a> {
@@ -101,7 +63,7 @@ impl<'a> Sequence<'a> {
         };
         for index in 0..earlier.len() + self.frames as usize {
             let (from, to) = move_number(index);
-            if let Err(cause) = fs::rename(from, to) {
+            if let Err(cause) = move_to_free_name(&from, &to) {
                 let stuck = (0..index)
                     .rev()
                     .map(move_number)
@@ -121,6 +83,17 @@ impl<'a> Sequence<'a> {
     }
 }
 
+/// A file system may take two names for one in ways that no listing shows, such as by the spelling
+/// of an accent.
+fn move_to_free_name(from: &Path, to: &Path) -> io::Result<()> {
+    if to.symlink_metadata().is_ok() {
+        let why =
+            format!("another file answers to the name {}; choose another folder", to.display());
+        return Err(io::Error::new(io::ErrorKind::AlreadyExists, why));
+    }
+    fs::rename(from, to)
+}
+
 impl Sink for Sequence<'_> {
     /// A sequence has no header or trailer, so all that is written is a frame.
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
@@ -134,9 +107,7 @@ impl Sink for Sequence<'_> {
     }
 
     fn finish(mut self: Box<Self>) -> Result<Option<u64>> {
-        // Two runs swap one after the other, where the file system can lock a folder.
-        let _lock =
-            File::open(&self.numbering.folder).and_then(|folder| folder.lock().map(|()| folder));
+        let _lock = lock(&self.numbering.folder);
         let earlier = replaceable_frames(self.numbering, self.force, self.inputs)?;
         check_cancelled(self.observer)?;
         self.swap(&earlier)

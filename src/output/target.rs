@@ -54,7 +54,7 @@ pub struct Output {
     path: PathBuf,
     format: Format,
     pub(super) target: Target,
-    /// Lets a sequence replace and remove frames that lifereel did not write.
+    /// Lets a sequence replace and remove files that are not frames of an earlier sequence.
     pub force: bool,
 }
 

@@ -1,72 +1,28 @@
 //! Video files, made by feeding y4m to the `ffmpeg` on the PATH.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, SendTimeoutError, Sender};
 use tempfile::NamedTempFile;
 
 use super::file::{self, Replacement};
-use super::folders::{TEMPORARY_PREFIX, folder_of};
-use super::{Format, Sink};
+use super::folders::TEMPORARY_PREFIX;
+use super::{Format, Sink, ffmpeg};
 use crate::encode::Rate;
 use crate::error::{Error, Result};
 use crate::observer::{Observer, check_cancelled};
 
-const BT709_TAGS: &str =
-    "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
-const H264: &str = "-c:v libx264 -preset veryfast -tune animation -crf 15";
-const VP9: &str =
-    "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -tune-content screen -row-mt 1";
-
 /// How often a wait for ffmpeg looks whether the job was cancelled.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
-/// Left to itself, ffmpeg rounds a rate such as 119.5 to a common one and repeats frames to match.
-fn settings(format: Format, rate: Rate) -> String {
-    let (codec, container) = match format {
-        Format::Webm => (VP9, ""),
-        // AVI has no time stamps to reorder frames by.
-        Format::Avi => (H264, " -bf 0"),
-        _ => (H264, " -movflags +faststart"),
-    };
-    format!("{codec} -r {rate} {BT709_TAGS}{container}")
-}
-
-/// The shell command that makes from a PNG sequence what `-o name.mp4` would have made.
-pub fn command_for(pattern: &[u8], rate: Rate, name: &OsStr) -> Option<Vec<u8>> {
-    let convert = "-vf format=rgb24,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p";
-    let quote = |word: &[u8]| shlex::bytes::try_quote(word).ok().map(|word| word.into_owned());
-    let (start, middle) = (
-        format!("ffmpeg -framerate {rate} -i "),
-        format!(" {convert} {} ", settings(Format::Mp4, rate)),
-    );
-    Some(
-        [
-            start.into(),
-            quote(pattern)?,
-            middle.into(),
-            quote(&[b"./", name.as_encoded_bytes(), b".mp4"].concat())?,
-        ]
-        .concat(),
-    )
-}
-
-fn missing(cause: impl std::fmt::Display) -> Error {
-    Error::output(format!(
-        "video needs ffmpeg on the PATH ({cause}); install it, or write .gif, .apng, .y4m or \
-         frames/"
-    ))
-}
-
-pub fn check_ffmpeg() -> Result<()> {
-    // Running it to find out would take as long as a short video does.
-    which::which("ffmpeg").map(drop).map_err(missing)
-}
+/// So many of the last lines that ffmpeg wrote go into an error.
+const QUOTED_LINES: usize = 8;
 
 /// The file that ffmpeg writes.
 enum Staged {
@@ -90,7 +46,9 @@ pub struct Video<'a> {
     input: Option<Sender<Vec<u8>>>,
     /// Buffers that the thread is done with.
     emptied: Receiver<Vec<u8>>,
-    messages: File,
+    /// Collects what ffmpeg says. A file would not do, since the disk may be full.
+    listener: Option<JoinHandle<Vec<u8>>>,
+    format: Format,
     staged: Option<Staged>,
     path: &'a Path,
     observer: &'a dyn Observer,
@@ -112,17 +70,22 @@ impl<'a> Video<'a> {
         };
         let mut url = OsString::from("file:");
         url.push(staged.path());
-        let messages = tempfile::tempfile_in(folder_of(staged.path())).map_err(failed)?;
         let mut child = Command::new("ffmpeg")
-            .args("-v error -xerror -y -f yuv4mpegpipe -i pipe:0".split(' '))
-            .args(settings(format, rate).split(' '))
-            .args(["-f", &format.extension()])
+            .args(ffmpeg::arguments(format, rate).split(' '))
             .arg(url)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
-            .stderr(messages.try_clone().map_err(failed)?)
+            .stderr(Stdio::piped())
             .spawn()
-            .map_err(missing)?;
+            .map_err(ffmpeg::missing)?;
+        let listener = child.stderr.take().map(|mut pipe| {
+            std::thread::spawn(move || {
+                // What was read before a failure is still worth quoting.
+                let mut said = Vec::new();
+                let _ = pipe.read_to_end(&mut said);
+                said
+            })
+        });
         let (input, pieces) = crossbeam_channel::bounded::<Vec<u8>>(0);
         let (give_back, emptied) = crossbeam_channel::unbounded();
         if let Some(mut pipe) = child.stdin.take() {
@@ -135,7 +98,8 @@ impl<'a> Video<'a> {
             child,
             input: Some(input),
             emptied,
-            messages,
+            listener,
+            format,
             staged: Some(staged),
             path,
             observer,
@@ -154,21 +118,20 @@ impl<'a> Video<'a> {
                 None => std::thread::sleep(POLL_INTERVAL),
             }
         };
-        let mut said = Vec::new();
-        self.messages
-            .rewind()
-            .and_then(|()| self.messages.read_to_end(&mut said))
-            .map_err(|cause| Error::writing(self.path, cause))?;
+        let said =
+            self.listener.take().and_then(|listener| listener.join().ok()).unwrap_or_default();
         let said = String::from_utf8_lossy(&said);
         // ffmpeg 5 reports a failure to finish the file, and then exits with 0.
         if status.success() && took_everything && !said.contains("Error") {
             return Ok(());
         }
         let lines: Vec<_> = said.lines().collect();
-        let last_lines = lines[lines.len().saturating_sub(8)..].join("\n");
+        let last_lines = lines[lines.len().saturating_sub(QUOTED_LINES)..].join("\n");
+        let cause = ffmpeg::diagnose(self.format, &format!("{status} {said}"));
         Err(Error::output(format!(
-            "ffmpeg failed to write {} ({status}):\n{last_lines}",
-            self.path.display()
+            "ffmpeg failed to write {} ({status}): {}\n{last_lines}",
+            self.path.display(),
+            cause.as_deref().unwrap_or("its own words follow")
         )))
     }
 }

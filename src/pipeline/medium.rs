@@ -1,7 +1,7 @@
 //! What is being made, and what that asks of the picture and of the encoder.
 
 use crate::encode::{Apng, Encoder, Film, Gif, Matrix, Png, RawRgb, Y4m};
-use crate::output::{Format, Output};
+use crate::output::{Format, LEAST_VIDEO_SIDE, Output};
 use crate::render::Surface;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +46,11 @@ impl Medium {
             self.is_video() || matches!(self, Self::Sequence | Self::Frames(Format::Png));
         Surface {
             even_sides,
+            least_side: if matches!(self, Self::Frames(format) if format.is_video()) {
+                LEAST_VIDEO_SIDE
+            } else {
+                1
+            },
             has_alpha: matches!(
                 self,
                 Self::Still | Self::Sequence | Self::Frames(Format::Png | Format::Apng)
@@ -57,7 +62,9 @@ impl Medium {
         match self {
             Self::Frames(Format::Gif) => Box::new(Gif::new(film, full_frames)),
             Self::Frames(Format::Apng) => Box::new(Apng(film)),
-            Self::Frames(Format::Png) | Self::Sequence | Self::Still => Box::new(Png(film)),
+            Self::Frames(Format::Png) | Self::Sequence | Self::Still => {
+                Box::new(Png { film, is_still: self == Self::Still })
+            }
             Self::Frames(Format::Y4m) => Box::new(Y4m::new(film, Matrix::Bt601)),
             Self::Frames(Format::Mp4 | Format::Webm | Format::Mov | Format::Avi) => {
                 Box::new(Y4m::new(film, Matrix::Bt709))

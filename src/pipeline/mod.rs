@@ -2,6 +2,7 @@
 
 mod budget;
 mod medium;
+mod memory;
 mod options;
 mod report;
 mod shoot;
@@ -18,8 +19,9 @@ use shoot::Take;
 
 use crate::clip::Clip;
 use crate::error::{Error, Result};
+use crate::life::Field;
 use crate::observer::Observer;
-use crate::output::{Format, Output, Sink, Stream};
+use crate::output::{Format, Output, Sink, Stream, too_large_to_play};
 use crate::seed::Seed;
 
 /// Renders `seed` to a file, a sequence of files or standard output. `&()` is the observer that
@@ -34,12 +36,16 @@ pub fn render(
         seed.path.iter().chain(&options.picture.font).map(AsRef::as_ref).collect();
     let medium = Medium::of(output);
     options.check(medium)?;
-    if !options.dry_run {
-        output.check(&inputs)?;
-    }
+    let replaced = !options.dry_run && output.check(&inputs)?;
     let rate = options.playback.rate();
-    let report = run(seed, options, medium, observer, |_| output.open(&inputs, rate, observer))?;
-    Ok(Report { ffmpeg_command: output.ffmpeg_command(rate, seed.name()), ..report })
+    let mut ffmpeg_command = None;
+    let report = run(seed, options, medium, observer, |take| {
+        let (size, background) =
+            ((take.painter.width, take.painter.height), take.painter.palette[0]);
+        ffmpeg_command = output.ffmpeg_command(rate, size, background, seed.name());
+        output.open(&inputs, rate, observer)
+    })?;
+    Ok(Report { replaced, ffmpeg_command, ..report })
 }
 
 /// Renders `seed` into `writer`, as a GIF, an APNG, y4m, or one PNG after another.
@@ -90,8 +96,11 @@ fn run<'s>(
     }
 
     let world = seed.world(options.thread_count(), observer)?;
-    let clip = Clip::plan(world, board, &options.time_for(medium), options.picture.needs())?;
-    let take_at = |cell| Take::new(&clip, options, cell, medium, board.is_none());
+    let usual_view = seed.usual_view.filter(|_| options.picture.size.is_none());
+    let home = world.bounds();
+    let clip =
+        Clip::plan(world, board, usual_view, &options.time_for(medium), options.picture.needs())?;
+    let take_at = |cell| Take::new(&clip, options, cell, medium, board.is_none(), seed.max_memory);
     let usual = take_at(options.picture.cell)?;
     let usual_cell = usual.painter.scale();
     let take = match options.max_bytes.filter(|_| medium.is_animation() && !options.dry_run) {
@@ -99,6 +108,20 @@ fn run<'s>(
         None => usual,
     };
     take.painter.warnings.iter().for_each(|warning| observer.warn(warning));
+    let view_is_given = board.is_some()
+        || options.picture.size.and(options.picture.cell).is_some() && options.time.from == 0;
+    if let Some(warning) = take.view_warning(home.filter(|_| view_is_given))? {
+        observer.warn(&warning);
+    }
+    if let Medium::Frames(format) = medium
+        && let Some(warning) = too_large_to_play(
+            format,
+            (take.painter.width, take.painter.height),
+            options.playback.rate(),
+        )
+    {
+        observer.warn(&warning);
+    }
     let bytes = if options.dry_run { 0 } else { take.shoot(open)? };
     Ok(Report::new(seed, &take, bytes, usual_cell))
 }

@@ -1,14 +1,15 @@
 //! A job's options, and which of them go together.
 
 use std::num::NonZeroUsize;
+use std::path::Path;
 
 use super::medium::Medium;
 use crate::clip::{MAX_FRAMES, Time};
-use crate::encode::Playback;
+use crate::encode::{MAX_APNG_FPS, MAX_GIF_FPS, Playback};
 use crate::error::{Error, Result};
 use crate::output::{Format, Output};
 use crate::render::Picture;
-use crate::seed::SeedOptions;
+use crate::seed::{Seed, SeedOptions};
 
 /// More threads than this add memory but little speed, since one thread evolves and writes.
 const MOST_DEFAULT_THREADS: usize = 8;
@@ -44,13 +45,34 @@ impl Options {
         })
     }
 
+    /// Loads a seed as the command does. Unlike [`Seed::load`], it gives `random` the board that
+    /// fills [`Picture::size`], unless `seed` has a board of its own.
+    pub fn load_seed(&self, source: impl AsRef<Path>, seed: &SeedOptions) -> Result<Seed> {
+        let mut seed = seed.clone();
+        if seed.board.is_none() && Seed::is_soup(source.as_ref()) {
+            seed.board = self.picture.board_that_fills()?;
+        }
+        Seed::load(source, &seed)
+    }
+
     pub(super) fn check(&self, medium: Medium) -> Result<()> {
         self.time_for(medium).check()?;
         self.picture.check()?;
         let is_gif = medium == Medium::Frames(Format::Gif);
-        self.playback.check(is_gif)?;
+        self.playback.check()?;
+        let is_faster_than = |limit| self.playback.fps.is_some_and(|fps| fps > limit);
         let transparent = self.picture.is_transparent();
         let faults = [
+            (
+                is_gif && is_faster_than(MAX_GIF_FPS),
+                "a GIF's limit is 50 frames a second, since players slow faster ones down; use \
+                 --fps 50 with a larger --step, or write a video such as .mp4",
+            ),
+            (
+                medium == Medium::Frames(Format::Apng) && is_faster_than(MAX_APNG_FPS),
+                "an APNG's limit is 90 frames a second, since browsers play faster ones at 10; use \
+                 --fps 90 with a larger --step, or write a video such as .mp4",
+            ),
             (
                 self.threads.is_some_and(|threads| threads.get() > MAX_THREADS),
                 "--threads must be from 1 to 256",

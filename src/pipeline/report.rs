@@ -24,6 +24,8 @@ pub struct Report {
     pub shrunk_from: Option<Scale>,
     /// Bytes written; 0 in a dry run.
     pub bytes: u64,
+    /// Whether a file or an earlier sequence was there before.
+    pub replaced: bool,
     /// The generation of the first frame.
     pub first_generation: u64,
     /// The generation of the last frame.
@@ -59,6 +61,7 @@ impl Report {
             cell: painter.scale(),
             shrunk_from: Some(usual_cell).filter(|&usual| usual != painter.scale()),
             bytes,
+            replaced: false,
             first_generation,
             last_generation: clip.last,
             population: clip.last_population,

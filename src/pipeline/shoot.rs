@@ -3,12 +3,14 @@
 use image::RgbImage;
 
 use super::medium::Medium;
+use super::memory::{InFlight, PictureBytes};
 use super::options::Options;
 use super::workers::map_in_order;
 use crate::clip::Clip;
 use crate::encode::{Encoder, Film};
 use crate::error::Result;
 use crate::frame::Frame;
+use crate::geometry::Rect;
 use crate::observer::{Stage, check_cancelled};
 use crate::output::Sink;
 use crate::render::{Design, Painter, Picture, Scale, Shot};
@@ -29,6 +31,7 @@ pub struct Take<'a> {
     shots_per_picture: u64,
     encoder: Box<dyn Encoder>,
     threads: usize,
+    max_memory: u64,
 }
 
 /// Consecutive pictures for one worker.
@@ -46,6 +49,7 @@ impl<'a> Take<'a> {
         cell: Option<Scale>,
         medium: Medium,
         is_open: bool,
+        max_memory: u64,
     ) -> Result<Self> {
         let picture = Picture { cell, ..options.picture.clone() };
         let design = Design::new(&picture, medium.surface(), clip, is_open)?;
@@ -69,6 +73,7 @@ impl<'a> Take<'a> {
             shots_per_picture,
             encoder,
             threads: options.thread_count(),
+            max_memory,
         })
     }
 
@@ -80,6 +85,14 @@ impl<'a> Take<'a> {
     pub fn shoot<'s>(&self, open: impl FnOnce(&Self) -> Result<Box<dyn Sink + 's>>) -> Result<u64> {
         let observer = self.clip.lead_in.observer();
         observer.begin(Stage::Drawing, self.clip.first..self.clip.last);
+        let most_threads =
+            if self.encoder.is_raw() { MOST_RAW_THREADS } else { self.pictures as usize };
+        let in_flight = InFlight::within(
+            self.max_memory,
+            self.threads.min(most_threads),
+            self.pictures_per_batch(),
+            self.picture_bytes(),
+        )?;
         let mut sink = open(self)?;
         let (header, trailer) = (self.encoder.header()?, self.encoder.trailer()?);
         let mut bytes = header.len() + trailer.len();
@@ -97,7 +110,9 @@ impl<'a> Take<'a> {
                 let pictures = (batch.first_picture..).zip(batch.shots.chunks(shots_per_picture));
                 let encoded = pictures.map(|(index, shots)| {
                     check_cancelled(observer)?;
-                    std::mem::swap(&mut before, &mut frame);
+                    if encoder.wants_previous() {
+                        std::mem::swap(&mut before, &mut frame);
+                    }
                     draw(shots, &mut frame);
                     encode(
                         index,
@@ -109,33 +124,81 @@ impl<'a> Take<'a> {
                 encoded.collect::<Result<Vec<_>>>()
             }
         };
-        let threads = self.threads.min(if encoder.is_raw() {
-            MOST_RAW_THREADS
-        } else {
-            self.pictures as usize
-        });
-        map_in_order(threads, self.batches(), worker, |frames| {
-            frames?.into_iter().try_for_each(|mut frame| {
-                bytes += frame.len();
-                sink.write_frame(&mut frame)?;
-                if encoder.is_raw() {
-                    frame.clear();
-                    let _ = recycle.send(frame);
-                }
-                Ok(())
-            })
-        })?;
+        map_in_order(
+            in_flight.threads,
+            in_flight.batches,
+            self.batches(in_flight.pictures_per_batch),
+            worker,
+            |frames| {
+                frames?.into_iter().try_for_each(|mut frame| {
+                    bytes += frame.len();
+                    sink.write_frame(&mut frame)?;
+                    if encoder.is_raw() {
+                        frame.clear();
+                        let _ = recycle.send(frame);
+                    }
+                    Ok(())
+                })
+            },
+        )?;
         sink.write(&trailer)?;
         Ok(sink.finish()?.unwrap_or(bytes as u64))
     }
 
-    fn batches(&self) -> impl Iterator<Item = Result<Batch>> {
+    fn picture_bytes(&self) -> PictureBytes {
+        let frame = self.painter.frame_bytes();
+        let (scratch, encoded) = self.encoder.bytes_for(frame);
+        let frames = if self.encoder.wants_previous() { 2 } else { 1 };
+        PictureBytes {
+            drawing: frames * frame + scratch,
+            waiting: self.shots_per_picture * self.painter.shot_bytes() + encoded,
+        }
+    }
+
+    fn pictures_per_batch(&self) -> u64 {
         let window = self.painter.window();
         let cells =
             (window.cells.width / window.zoom + 1) * (window.cells.height / window.zoom + 1);
         let share = self.pictures.div_ceil(2 * self.threads as u64);
         let most = if self.encoder.is_raw() { 1 } else { MOST_FRAMES_PER_BATCH.min(share) };
-        let per_batch = (CELLS_PER_BATCH / cells as u64).clamp(1, most);
+        (CELLS_PER_BATCH / cells as u64).clamp(1, most)
+    }
+
+    /// What is wrong with the view, if it cuts off some of the box `seed` or never shows a live cell.
+    pub fn view_warning(&self, seed: Option<Rect>) -> Result<Option<String>> {
+        let Self { clip, painter, .. } = self;
+        let view = painter.window().cells;
+        let last_view = clip.camera.carry(view, clip.last - clip.first);
+        let ends_in_view = clip.last_bounds.is_some_and(|bounds| last_view.contains(bounds));
+        if !ends_in_view && !self.shows_a_cell()? {
+            let why = match clip.last_population {
+                0 => "the world ends empty; check the seed, or use a smaller --from or -n",
+                _ => {
+                    "they lie outside it; use a larger --board, a smaller --cell or --camera follow"
+                }
+            };
+            return Ok(Some(format!("the view shows no live cell: {why}")));
+        }
+        Ok(seed.filter(|&seed| !view.contains(clip.camera.carry(seed, clip.first))).map(|seed| {
+            format!(
+                "the {}x{} view crops the {}x{} seed; use a larger --board, a smaller --cell or \
+                 another --at",
+                view.width, view.height, seed.width, seed.height
+            )
+        }))
+    }
+
+    fn shows_a_cell(&self) -> Result<bool> {
+        let mut shots = self.painter.shots(&self.clip);
+        for frame in self.clip.frame_count() - self.frames_shown()..self.clip.frame_count() {
+            if !shots.take(frame)?.cells.is_blank() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn batches(&self, per_batch: u64) -> impl Iterator<Item = Result<Batch>> {
         // A single picture shows the clip's end.
         let skipped = self.clip.frame_count() - self.frames_shown();
         let (mut source, mut latest) = (self.painter.shots(&self.clip), None);

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 /// `jobs` and `consume` run on the calling thread; each worker thread makes its own `worker()`.
 pub fn map_in_order<Job: Send, Done: Send, Work: FnMut(Job) -> Done>(
     threads: usize,
+    most_in_flight: usize,
     jobs: impl Iterator<Item = Result<Job>>,
     worker: impl Fn() -> Work + Sync,
     mut consume: impl FnMut(Done) -> Result<()>,
@@ -36,7 +37,7 @@ pub fn map_in_order<Job: Send, Done: Send, Work: FnMut(Job) -> Done>(
             let (reply, awaited) = bounded(1);
             queue.send((job?, reply)).map_err(|_| Error::interrupted())?;
             pending.push_back(awaited);
-            if pending.len() > threads + 1 {
+            if pending.len() >= most_in_flight {
                 pending.pop_front().map_or(Ok(()), &mut consume_next)?;
             }
         }

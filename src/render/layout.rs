@@ -2,13 +2,17 @@
 
 use super::scale::{Scale, check_sides};
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
+use crate::geometry::{Rect, Size};
 use crate::life::Window;
 
 /// The longer side of a picture whose size is not given.
 pub const USUAL_SIDE: i64 = 700;
 /// Views of more cells than this are zoomed out by default.
 const MOST_CELLS_A_SIDE: i64 = 2048;
+/// A soup that fills a canvas has about this many rows, as the default soup has.
+const USUAL_SOUP_ROWS: i64 = 50;
+/// It may have this many more or fewer, if its cells then divide the canvas better.
+const SOUP_ROWS_LEEWAY: i64 = 6;
 
 /// The pixels that a board may take.
 #[derive(Clone, Copy)]
@@ -132,6 +136,24 @@ impl Layout {
             [pitch, grid, width, height].map(|pixels| pixels as usize);
         Ok(Self { window: Window { cells: view, zoom }, scale, pitch, grid, width, height })
     }
+}
+
+/// The board that fills so many pixels with cells of the given size, or else with the usual rows.
+pub fn board_that_fills(width: i64, height: i64, cell: Option<Scale>) -> Result<Size> {
+    let (pitch, zoom) = cell.map_or_else(|| (soup_pitch(width, height), 1), Scale::pitch_and_zoom);
+    // A side that is past the limit of a board is refused by that limit's name later on.
+    let cells = |pixels: i64| {
+        u32::try_from((pixels / pitch).max(1).saturating_mul(zoom)).unwrap_or(u32::MAX)
+    };
+    Size::new(cells(width), cells(height))
+}
+
+/// The pitch that leaves the fewest pixels over, among those that give about the usual rows.
+fn soup_pitch(width: i64, height: i64) -> i64 {
+    let smallest = div_ceil(height, USUAL_SOUP_ROWS + SOUP_ROWS_LEEWAY);
+    let largest = (height / (USUAL_SOUP_ROWS - SOUP_ROWS_LEEWAY)).max(smallest);
+    let pitch = (smallest..=largest).min_by_key(|pitch| width % pitch + height % pitch);
+    pitch.unwrap_or(smallest).min(width)
 }
 
 fn div_ceil(dividend: i64, divisor: i64) -> i64 {

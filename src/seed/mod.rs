@@ -3,6 +3,7 @@
 mod builtin;
 mod detect;
 mod entries;
+mod jpeg;
 mod life106;
 mod macrocell;
 mod matrix;
@@ -27,7 +28,7 @@ use sketch::Sketch;
 
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::life::{Pattern, Resources, Rule, World};
+use crate::life::{Pattern, Resources, Rule, Topology, World};
 use crate::observer::Observer;
 
 /// Generation 0, with its rule and its edges.
@@ -35,10 +36,12 @@ use crate::observer::Observer;
 pub struct Seed {
     name: OsString,
     pattern: Pattern,
-    max_memory: u64,
+    pub(crate) max_memory: u64,
     pub(crate) path: Option<PathBuf>,
     pub(crate) rule: Rule,
     pub(crate) placement: Placement,
+    /// The view, unless a size is asked for or the action outgrows it.
+    pub(crate) usual_view: Option<Rect>,
     pub(crate) rng_seed: Option<u64>,
     pub(crate) warnings: Vec<String>,
 }
@@ -55,16 +58,15 @@ impl Seed {
             let path = Some("/dev/stdin".into());
             return Ok(Self { path, ..seed.map_err(|error| error.at("standard input"))? });
         }
-        // A folder is no seed, and may well hold the frames of the built-in of its name.
-        if !path.exists() || path.is_dir() {
-            if builtin::same_name(&name, "random") {
-                return Self::new("random".as_ref(), soup::generate(options)?, options);
-            }
-            if let Some(builtin) =
-                builtins().find(|builtin| builtin::same_name(&name, builtin.name))
-            {
-                return builtin.load(options);
-            }
+        if Self::is_soup(path) {
+            let soup = soup::generate(options)?;
+            // A number that was drawn goes into the name, so that the next soup does not replace it.
+            let drawn = soup.rng_seed.filter(|_| options.rng_seed.is_none());
+            let name = drawn.map_or("random".into(), |number| format!("random-{number}"));
+            return Self::new(name.as_ref(), soup, options);
+        }
+        if let Some(builtin) = builtins().find(|builtin| is_named(path, builtin.name)) {
+            return builtin.load(options);
         }
         if path.is_dir() {
             return Err(Error::input(format!(
@@ -81,6 +83,10 @@ impl Seed {
         let seed = Self::read(file, stem(path), options).map_err(|error| error.at(&name))?;
         let warnings = seed.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
         Ok(Self { path: Some(path.into()), warnings, ..seed })
+    }
+
+    pub(crate) fn is_soup(source: &Path) -> bool {
+        is_named(source, "random")
     }
 
     /// Reads a pattern, a 0/1 matrix or a picture, telling which by its content.
@@ -120,12 +126,14 @@ impl Seed {
             path: None,
             rule,
             placement,
+            usual_view: None,
             rng_seed,
             warnings,
         })
     }
 
-    /// The built-in's name, or the file's without its extensions.
+    /// The built-in's name, or the file's without its extensions. A soup is `random`, or
+    /// `random-NUMBER` if its number was drawn.
     pub fn name(&self) -> &OsStr {
         &self.name
     }
@@ -138,6 +146,12 @@ impl Seed {
     /// The box of the live cells, measured from the top-left of the seed as written.
     pub fn bounds(&self) -> Option<Rect> {
         self.pattern.read(|cells| cells.bounds()).map(|bounds| self.placement.as_written(bounds))
+    }
+
+    /// What lies past the board, in the words of `--edges` where it has some: `infinite`, `dead`,
+    /// `torus`, `mobius`, `cylinder` or `klein`; else `cross-surface` or `sphere`.
+    pub fn edges(&self) -> &'static str {
+        self.placement.topology.map_or("infinite", Topology::name)
     }
 
     pub(crate) fn world<'a>(
@@ -159,8 +173,20 @@ impl Seed {
 impl Builtin {
     /// Loads it, even if a file has the same name.
     pub fn load(self, options: &SeedOptions) -> Result<Seed> {
-        Seed::read(self.rle.as_bytes(), self.name, options)
+        let sketch = detect::read(self.rle.as_bytes(), options)?;
+        // A built-in that is written with a dead border looks best inside that border.
+        let border = sketch.claimed.map(|(width, height)| Rect::new(0, 0, width, height));
+        let mut seed = Seed::new(self.name.as_ref(), sketch, options)?;
+        seed.usual_view =
+            border.filter(|&border| Some(border) != seed.bounds() && options.edges.is_none());
+        Ok(seed)
     }
+}
+
+/// Whether `source` is `name`, and not a file. A folder is no seed, and may well hold the frames of
+/// the built-in of its name.
+fn is_named(source: &Path, name: &str) -> bool {
+    builtin::same_name(&source.to_string_lossy(), name) && (!source.exists() || source.is_dir())
 }
 
 /// `gun` for `patterns/gun.rle.gz`.

@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
+use super::jpeg;
 use super::options::SeedOptions;
 use super::sketch::Sketch;
 use crate::error::{Error, Result};
@@ -29,6 +30,9 @@ pub fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
 }
 
 pub fn read(bytes: &[u8], format: ImageFormat, options: &SeedOptions) -> Result<Sketch> {
+    if format == ImageFormat::Jpeg && !jpeg::is_whole(bytes) {
+        return Err(Error::input("the JPEG picture is cut short; download or save it again"));
+    }
     let picture = decode(bytes, format, options.max_memory).map_err(|cause| match cause {
         ImageError::Limits(_) => Error::limit(
             "the picture is past the limit of 16,384 pixels a side, or an eighth of \
@@ -37,7 +41,9 @@ pub fn read(bytes: &[u8], format: ImageFormat, options: &SeedOptions) -> Result<
         ImageError::Unsupported(_) => {
             Error::input(format!("this {format:?} picture is not supported; save it as PNG"))
         }
-        cause => Error::input(format!("the {format:?} picture is damaged or cut short: {cause}")),
+        cause => Error::input(format!(
+            "the {format:?} picture is damaged or cut short ({cause}); download or save it again"
+        )),
     })?;
     let picture = picture.into_luma_alpha8();
     let mut ink = GrayImage::new(picture.width(), picture.height());

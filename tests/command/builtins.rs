@@ -75,7 +75,7 @@ fn methuselahs_have_their_known_lifespans() {
 }
 
 #[test]
-fn four_have_boards_of_their_own() {
+fn four_have_views_of_their_own() {
     let lab = Lab::new();
     let known = [
         ("honey-farm", (17, 17), (7, 7), "OOO/O.O/.OO/O.."),
@@ -97,6 +97,18 @@ fn four_have_boards_of_their_own() {
     let pulsar = seed(&lab, "pulsar");
     assert_eq!((pulsar.len(), lab.png("pulsar --cell 1").dimensions()), (48, (17, 17)));
     assert!(pulsar.iter().all(|&(x, y)| pulsar.contains(&(16 - x, y)) && pulsar.contains(&(y, x))));
+}
+
+#[test]
+fn no_builtin_is_fenced_in() {
+    let lab = Lab::new();
+    let rule = "B3/S012345678";
+    for name in ["blinker", "pulsar", "pentadecathlon", "honey-farm"] {
+        let (report, frames) = lab.cells(&format!("{name} --rule {rule} -n 100 --stop never"));
+        assert_eq!(frames, Model::plane(rule).run(&seed(&lab, name), 100), "{name}");
+        assert_eq!(report["edges"], "infinite");
+    }
+    assert_eq!(lab.dry(&format!("pulsar --rule {rule} -n 100"))["population"], 328);
 }
 
 #[test]

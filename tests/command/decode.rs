@@ -8,7 +8,7 @@ use image::{AnimationDecoder, Frames, RgbaImage};
 pub type Picture = RgbaImage;
 
 /// All transparent pixels are made equal.
-fn normalized(mut picture: Picture) -> Picture {
+pub fn normalized(mut picture: Picture) -> Picture {
     picture.pixels_mut().filter(|pixel| pixel[3] == 0).for_each(|pixel| pixel.0 = [0; 4]);
     picture
 }

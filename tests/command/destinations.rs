@@ -51,6 +51,75 @@ fn other_peoples_frames_need_force() {
     assert_eq!(lab.list("frames").len(), 2);
 }
 
+/// A PNG as version 0.1.0 marked it, whether it was a frame or a still.
+fn write_unstated_png(lab: &Lab, name: &str, side: u32) {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, side, side);
+    encoder.add_text_chunk("Software".into(), "lifereel".into()).unwrap();
+    encoder.write_header().unwrap().write_image_data(&vec![0; (side * side) as usize]).unwrap();
+    lab.write(name, bytes);
+}
+
+#[test]
+fn stills_are_not_an_earlier_sequence() {
+    let lab = Lab::new();
+    for generation in [0, 100, 500] {
+        lab.run(&format!("acorn --from {generation} --size 64x64 -o st/a_{generation}.png"));
+        write_unstated_png(&lab, &format!("gaps/a_{generation}.png"), 64);
+    }
+    for number in 0..3 {
+        lab.run(&format!("acorn --from {number} --size 64x64 -o counted/a_{number}.png"));
+        write_unstated_png(&lab, &format!("sizes/a_{number}.png"), 64 + 2 * number);
+        write_unstated_png(&lab, &format!("odd/a_{number}.png"), 65);
+    }
+    lab.run("acorn -n 9 -o frames/");
+    lab.write("kept/a_0.png", lab.read("frames/frame_000009.png"));
+    for folder in ["st", "gaps", "counted", "sizes", "odd", "kept"] {
+        let (before, job) =
+            (decode::sequence(&lab, folder), format!("glider -o {folder}/a_%d.png"));
+        lab.refuses(&job, 1, "is not a frame of an earlier sequence");
+        assert!(decode::sequence(&lab, folder) == before, "{folder}");
+        lab.run(&format!("{job} --force"));
+        assert_eq!(lab.list(folder), ["a_0.png", "a_1.png", "a_2.png", "a_3.png"]);
+    }
+}
+
+#[test]
+fn an_earlier_sequence_is_replaced_even_if_it_is_old_or_thinned_out() {
+    let lab = Lab::new();
+    (0..12).for_each(|number| write_unstated_png(&lab, &format!("old/a_{number}.png"), 64));
+    lab.run("acorn -n 9 -o thinned/a_%d.png");
+    std::fs::remove_file(lab.path("thinned/a_0.png")).unwrap();
+    for folder in ["old", "thinned"] {
+        assert!(lab.say(&format!("blinker -o {folder}/a_%d.png")).contains("replaced"));
+        assert_eq!(lab.list(folder), ["a_0.png", "a_1.png"]);
+    }
+}
+
+#[test]
+fn a_name_in_other_letter_case_is_never_lost() {
+    let lab = Lab::new();
+    lab.write("frames/Frame_000001.PNG", "mine");
+    if lab.path("frames/frame_000001.png").exists() {
+        lab.refuses("blinker -o frames/", 1, "was not written by lifereel");
+    } else {
+        lab.run("blinker -o frames/");
+    }
+    assert_eq!(lab.read("frames/Frame_000001.PNG"), b"mine");
+}
+
+#[test]
+fn each_drawn_soup_keeps_its_own_file_and_replacing_is_reported() {
+    let lab = Lab::new();
+    for _ in 0..2 {
+        let report = lab.json("random -n 1");
+        assert_eq!(report["output"], format!("out/random-{}.gif", report["rng_seed"]));
+    }
+    assert!(!lab.say("random -n 1 --rng-seed 5").contains("replaced"));
+    assert!(lab.say("random -n 1 --rng-seed 6").contains("replaced"));
+    assert!(lab.list("out").len() == 3 && lab.path("out/random.gif").exists());
+}
+
 #[test]
 fn the_seed_is_never_overwritten() {
     let lab = Lab::new();

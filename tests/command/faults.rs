@@ -5,7 +5,7 @@ use std::fs::{self, Permissions};
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
 
 use rustix::process::{Pid, Signal, geteuid, kill_process};
@@ -31,7 +31,7 @@ fn has_temporary_file(lab: &Lab, folder: &str) -> bool {
 
 fn assert_interrupted(mut child: Child, signal: Signal) {
     kill_process(Pid::from_child(&child), signal).unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(child.wait().unwrap().signal(), Some(signal.as_raw()));
 }
 
 /// The command, with a script in place of ffmpeg.
@@ -52,7 +52,7 @@ fn a_signal_leaves_the_earlier_output_and_no_temporary_file() {
     lab.write("files/a.gif", "earlier");
     lab.run("blinker -o frames/");
     let earlier = decode::sequence(&lab, "frames");
-    for signal in [Signal::INT, Signal::TERM] {
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP, Signal::ALARM] {
         for (output, folder) in [("files/a.gif", "files"), ("frames/", "frames")] {
             let child = lab
                 .command(&format!("{LONG_JOB} -o {output}"))
@@ -65,6 +65,23 @@ fn a_signal_leaves_the_earlier_output_and_no_temporary_file() {
     }
     assert!(lab.list("files") == ["a.gif"] && lab.read("files/a.gif") == b"earlier");
     assert!(decode::sequence(&lab, "frames") == earlier);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_that_was_inherited_as_ignored_stays_ignored() {
+    let lab = Lab::new();
+    let script = format!("trap '' HUP INT; exec \"$0\" {LONG_JOB} -o a.gif");
+    let child = lab.program("sh", "-c").args([&script, LIFEREEL]).spawn().unwrap();
+    wait_until(|| has_temporary_file(&lab, "."));
+    let written = || fs::metadata(lab.path(&lab.list(".")[0])).unwrap().len();
+    for signal in [Signal::HUP, Signal::INT] {
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        let before = written();
+        wait_until(|| written() > before + (2 << 20));
+    }
+    assert_interrupted(child, Signal::TERM);
+    assert!(lab.list(".").is_empty());
 }
 
 #[test]
@@ -93,6 +110,7 @@ fn a_full_disk_is_an_error_that_loses_nothing() {
         let run =
             lab.shell(format!("ulimit -f 1; exec lifereel random --rng-seed 1 -n 50 -o {output}"));
         assert_failure(&run, 1, "cannot write", output);
+        assert_failure(&run, 1, "free some space", output);
     }
     assert!(
         lab.list(".") == ["a.gif", "frames"]
@@ -242,6 +260,24 @@ fn limits_refuse_before_any_large_allocation() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn max_memory_bounds_the_frames_in_flight() {
+    let lab = Lab::new();
+    let job = "random --rng-seed 1 --board 2000x2000 --cell 1 --color-by age -n 24 --threads 8 -q";
+    let mut child = lab.command(&format!("{job} --max-memory 60MB -o a.gif")).spawn().unwrap();
+    let mut peak_kilobytes = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        peak_kilobytes = peak.map_or(peak_kilobytes, |peak| peak.trim().parse().unwrap());
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    assert!((4_000..60_000).contains(&peak_kilobytes), "{peak_kilobytes} kB");
+    assert!(lab.path("a.gif").exists());
+    lab.refuses(&format!("{job} --max-memory 10MB"), 1, "drawing one frame takes");
+}
+
+#[test]
 fn a_missing_or_failing_ffmpeg_is_a_clear_error_with_no_partial_file() {
     let lab = Lab::new();
     lab.write("videos/a.mp4", "earlier");
@@ -251,7 +287,12 @@ fn a_missing_or_failing_ffmpeg_is_a_clear_error_with_no_partial_file() {
         .output();
     assert_failure(&missing.unwrap(), 1, "needs ffmpeg on the PATH", "missing");
     let scripts = [
-        ("echo 'Unknown encoder' >&2; exit 1", "Unknown encoder"),
+        ("echo 'Unknown encoder' >&2; exit 1", "no libx264 encoder; install a build that has it"),
+        ("echo \"Unrecognized option 'crf'.\" >&2; exit 1", "no libx264 encoder"),
+        (
+            "cat > /dev/null; echo 'Error writing trailer: No space left on device' >&2",
+            "the disk is full",
+        ),
         (
             "cat > /dev/null; for last; do :; done; echo half > \"${last#file:}\"; echo 'disk trouble' >&2; exit 1",
             "disk trouble",

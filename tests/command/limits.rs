@@ -59,6 +59,8 @@ fn contradictions_are_usage_errors() {
         ("--loop -n 5", "--loop"),
         ("--loop --stop never", "--loop"),
         ("--fps 60", "50 frames a second"),
+        ("--fps 90.5 -o a.apng", "90 frames a second"),
+        ("--delay 0.01 -o - --format apng", "write a video"),
         ("--cell 4 --grid 4", "--grid 4"),
         ("--board 100x100 --cell 9 --size 300x300", "do not fit"),
         ("--edges torus --board 9x9 --camera follow", "infinite plane"),

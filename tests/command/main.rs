@@ -7,6 +7,7 @@ mod model;
 
 mod annotations;
 mod builtins;
+mod claims;
 mod colorings;
 mod destinations;
 mod far;
@@ -15,6 +16,7 @@ mod faults;
 mod formats;
 mod library;
 mod limits;
+mod lzw;
 #[cfg(unix)]
 mod manual;
 mod matrices;
@@ -24,4 +26,6 @@ mod readers;
 mod time;
 #[cfg(unix)]
 mod tools;
+#[cfg(unix)]
+mod video;
 mod worlds;

@@ -52,6 +52,9 @@ fn run_scripts(with_other_programs: bool) -> usize {
             "{script}\n{}",
             stderr(&output)
         );
+        for video in lab.list(".").iter().filter(|name| name.ends_with(".mp4")) {
+            crate::video::assert_tagged(&lab, video);
+        }
     }
     scripts.len()
 }

@@ -52,17 +52,26 @@ impl Model {
     }
 
     pub fn lives(&self, cells: &Cells, cell: Cell) -> bool {
+        self.allows(cells.contains(&cell), self.neighbors(cells, cell))
+    }
+
+    fn allows(&self, is_alive: bool, neighbors: u32) -> bool {
         let (birth, survival) = self.rule.split_once('/').unwrap();
-        let counts = if cells.contains(&cell) { survival } else { birth };
-        counts.contains(char::from_digit(self.neighbors(cells, cell), 10).unwrap())
+        let counts = if is_alive { survival } else { birth };
+        counts.contains(char::from_digit(neighbors, 10).unwrap())
     }
 
     pub fn step(&self, cells: &Cells) -> Cells {
-        let candidates: Cells = match self.board {
-            Some(board) => all_cells(board).collect(),
-            None => cells.iter().flat_map(|&cell| around(cell).chain([cell])).collect(),
-        };
-        candidates.into_iter().filter(|&cell| self.lives(cells, cell)).collect()
+        if let Some(board) = self.board {
+            return all_cells(board).filter(|&cell| self.lives(cells, cell)).collect();
+        }
+        let mut neighbors: foldhash::HashMap<Cell, u32> =
+            cells.iter().map(|&cell| (cell, 0)).collect();
+        for neighbor in cells.iter().flat_map(|&cell| around(cell)) {
+            *neighbors.entry(neighbor).or_insert(0) += 1;
+        }
+        neighbors.retain(|cell, count| self.allows(cells.contains(cell), *count));
+        neighbors.into_keys().collect()
     }
 
     /// Generations 0 to `last`.

@@ -97,3 +97,45 @@ fn a_zoomed_out_pixel_is_lit_if_any_of_its_cells_is() {
         );
     }
 }
+
+#[test]
+fn a_soup_fills_a_set_size() {
+    let lab = Lab::new();
+    let shape = |flags: &str| {
+        let report = lab.dry(&format!("random -n 0 {flags}"));
+        [&report["view"]["width"], &report["view"]["height"], &report["cell"]].map(number)
+    };
+    assert_eq!(shape("--size 1080p"), [96, 54, 20]);
+    assert_eq!(shape("--size 720p"), [80, 45, 16]);
+    assert_eq!(shape("--size 1080p --cell 8"), [240, 135, 8]);
+    assert_eq!(shape("--size 1080p --board 50x50"), [50, 50, 21]);
+    for (flags, width) in [("--size 1080p --counter --graph", 1920), ("--size 333x777", 333)] {
+        let [columns, rows, cell] = shape(flags);
+        assert!(width - columns * cell < cell && (44..=56).contains(&rows), "{flags}");
+    }
+    assert_eq!(lab.dry("random -n 0 --size 100x80 --cell 1/3")["view"]["width"], 300);
+}
+
+#[test]
+fn a_view_that_crops_the_seed_or_shows_nothing_says_so() {
+    let lab = Lab::new();
+    let said = |job: &str| lab.say(&format!("{job} -q --dry-run"));
+    assert!(said("glider-gun --board 20x20").contains("the 20x20 view crops the 36x9 seed"));
+    assert!(said("pulsar --size 100x100 --cell 20").contains("crops the 13x13 seed"));
+    for job in [
+        "glider --board 9x9 --from 100 -n 5",
+        "glider --board 9x9 -n 100 -o last.png",
+        "blinker --board 9x9 --at 40,40",
+        "diehard --from 200",
+    ] {
+        assert!(said(job).contains("shows no live cell"), "{job}");
+    }
+    for job in [
+        "glider --board 9x9 -n 100",
+        "glider --board 9x9 --from 100",
+        "diehard",
+        "acorn --from 900 --size 90x90 --cell 1",
+    ] {
+        assert_eq!(said(job), "", "{job}");
+    }
+}

@@ -278,3 +278,32 @@ fn pictures_are_seeds() {
     assert!(lab.say("white.png -n 0").contains("try --invert"));
     lab.refuses_seed(&lab.read("p.png")[..50], "damaged or cut short");
 }
+
+#[test]
+fn a_picture_that_is_cut_short_is_never_read_as_another() {
+    let picture =
+        image::DynamicImage::from(plain(&soup(&mut rng(1), (6, 6), 0.5), (6, 6), 8, 0)).into_rgb8();
+    let read = |bytes: &[u8]| {
+        Seed::read(bytes, "cut", &SeedOptions::default()).map(|seed| seed.population())
+    };
+    use image::ImageFormat::{Bmp, Gif, Jpeg, Png, Pnm};
+    for format in [Jpeg, Png, Gif, Bmp, Pnm] {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        picture.write_to(&mut bytes, format).unwrap();
+        let mut bytes = bytes.into_inner();
+        if format == Jpeg {
+            // A segment that holds an end marker, as a thumbnail does.
+            bytes.splice(2..2, [0xff, 0xfe, 0, 4, 0xff, 0xd9]);
+        }
+        let whole = read(&bytes).unwrap();
+        for length in 16..bytes.len() {
+            let cut = read(&bytes[..length]);
+            assert!(
+                cut.is_err() || format != Jpeg && cut == Ok(whole),
+                "{format:?}, {length} bytes"
+            );
+        }
+        bytes.extend(b"what a camera appends");
+        assert_eq!(read(&bytes), Ok(whole), "{format:?}");
+    }
+}

@@ -79,7 +79,7 @@ fn the_json_report_has_the_documented_shape() {
     let expected = json!({
         "output": "out/honey-farm.gif", "frames": 17, "width": 698, "height": 698, "cell": 41,
         "bytes": lab.read("out/honey-farm.gif").len(), "first_generation": 0, "last_generation": 16, "population": 24,
-        "stop": "static", "period": 1, "displacement": [0, 0], "rule": "B3/S23", "rng_seed": null,
+        "stop": "static", "period": 1, "displacement": [0, 0], "rule": "B3/S23", "edges": "infinite", "rng_seed": null,
         "seed": {"population": 8, "width": 3, "height": 4}, "view": {"x": 0, "y": 0, "width": 17, "height": 17},
     });
     assert_eq!(report, expected);

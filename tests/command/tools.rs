@@ -1,7 +1,6 @@
 //! What other programs make of our output.
 
 use std::io::{BufRead, BufReader};
-use std::os::unix::ffi::OsStrExt;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
@@ -11,7 +10,8 @@ use crate::lab::{Lab, rng, stderr};
 use crate::model::{rle, soup};
 
 /// Full and renewed LZW tables, short runs, a scrolling camera, and a large palette.
-const GIF_JOBS: [&str; 5] = [
+const GIF_JOBS: [&str; 6] = [
+    "pulsar --size 1080p",
     "random --rng-seed 1 --board 120x70 --cell 8 -n 5",
     "random --rng-seed 2 --board 400x300 --cell 1 -n 5",
     "random --rng-seed 3 --board 150x150 --cell 3 --from 300 -n 5",
@@ -33,7 +33,7 @@ fn tool(lab: &Lab, program: &str, arguments: &str) -> Vec<u8> {
     output.stdout
 }
 
-fn probe(lab: &Lab, file: &str) -> Value {
+pub fn probe(lab: &Lab, file: &str) -> Value {
     serde_json::from_slice::<Value>(&tool(
         lab,
         "ffprobe",
@@ -43,7 +43,7 @@ fn probe(lab: &Lab, file: &str) -> Value {
         .take()
 }
 
-fn ffmpeg_frames(lab: &Lab, file: &str) -> Vec<Picture> {
+pub fn ffmpeg_frames(lab: &Lab, file: &str) -> Vec<Picture> {
     let stream = probe(lab, file);
     let [width, height] = ["width", "height"].map(|key| stream[key].as_u64().unwrap() as u32);
     let pixels = tool(
@@ -124,6 +124,51 @@ fn gifs_decode_alike_in_ffmpeg_and_gifsicle() {
     }
 }
 
+/// Writes the RGBA frames of the GIF on standard input to standard output.
+const STB_DECODER: &str = r#"
+#include <stb/stb_image.h>
+#include <stdio.h>
+static stbi_uc gif[1 << 26];
+int main(void) {
+    int length = (int)fread(gif, 1, sizeof gif, stdin), width, height, frames, channels;
+    stbi_uc *pixels = stbi_load_gif_from_memory(gif, length, NULL, &width, &height, &frames, &channels, 4);
+    if (!pixels) return fputs(stbi_failure_reason(), stderr), 1;
+    return fwrite(pixels, (size_t)4 * width * height, frames, stdout) != (size_t)frames;
+}
+"#;
+
+#[test]
+#[ignore = "needs a C compiler and stb_image"]
+fn stb_image_reads_every_frame() {
+    let lab = Lab::new();
+    lab.write("stb.c", STB_DECODER);
+    tool(&lab, "cc", "-Wall -Wextra -Werror stb.c -o stb -lstb -lm");
+    let mut jobs: Vec<_> = GIF_JOBS.map(String::from).into();
+    for flags in [
+        "--full-frames",
+        "--dead-color transparent",
+        "--color-by fate --neighbors",
+        "--size 4k -n 1",
+    ] {
+        jobs.push(format!(
+            "random --rng-seed 4 --board 60x40 --from 20 {} {flags}",
+            if flags.contains("-n ") { "" } else { "-n 4" }
+        ));
+    }
+    jobs.extend(lifereel::builtins().map(|builtin| format!("{} -n 3 --size 720p", builtin.name)));
+    for job in jobs {
+        let frames = lab.gif(&job).1;
+        let (width, height) = frames[0].dimensions();
+        let decoded: Vec<_> = tool(&lab, "sh", "-c './stb < clip.gif'")
+            .chunks((4 * width * height) as usize)
+            .map(|frame| {
+                decode::normalized(Picture::from_raw(width, height, frame.into()).unwrap())
+            })
+            .collect();
+        assert_same(&decoded, &frames, &job);
+    }
+}
+
 #[test]
 #[ignore = "needs gifsicle"]
 fn gifsicle_cannot_make_a_soup_smaller() {
@@ -166,94 +211,8 @@ fn pngs_pass_pngcheck_and_decode_in_ffmpeg() {
     for job in GIF_JOBS {
         lab.run(&format!("{job} -o a.apng"));
         lab.run(&format!("{job} --dead-color transparent -o frames/"));
-        tool(&lab, "pngcheck", "a.apng frames/frame_000000.png frames/frame_000003.png");
+        tool(&lab, "pngcheck", "a.apng frames/frame_000000.png frames/frame_000002.png");
         assert_same(&ffmpeg_frames(&lab, "a.apng"), &lab.gif(job).1, job);
-    }
-}
-
-fn assert_green_blinker(lab: &Lab, file: &str, frames: usize, rate: &str) {
-    let stream = probe(lab, file);
-    let found = json!([
-        stream["nb_read_frames"],
-        stream["width"],
-        stream["height"],
-        stream["r_frame_rate"],
-        stream["pix_fmt"]
-    ]);
-    assert_eq!(found, json!([frames.to_string(), 202, 202, rate, "yuv420p"]), "{file}");
-    for (index, frame) in ffmpeg_frames(lab, file).iter().enumerate() {
-        let (alive, dead) =
-            if index % 2 == 0 { ((100, 60), (60, 100)) } else { ((60, 100), (100, 60)) };
-        for (place, color) in [(alive, [0x00, 0xc0, 0x40]), (dead, [255; 3])] {
-            assert!(
-                (0..3).all(|channel| frame[place][channel].abs_diff(color[channel]) <= 5),
-                "{file}: {:?}",
-                frame[place]
-            );
-        }
-    }
-}
-
-const GREEN_BLINKER: &str = "blinker -n 6 --cell 40 --grid 1 --alive-color '#00c040'";
-
-#[test]
-#[ignore = "needs ffmpeg"]
-fn every_container_has_the_right_frames_size_rate_and_colors() {
-    let lab = Lab::new();
-    for container in ["mp4", "webm", "mov", "avi", "y4m"] {
-        for (speed, rate) in
-            [("--fps 1", "1/1"), ("--fps 12.5", "25/2"), ("--fps 60", "60/1"), ("--delay 2", "1/2")]
-        {
-            lab.run(&format!("{GREEN_BLINKER} {speed} -o a.{container}"));
-            assert_green_blinker(&lab, &format!("a.{container}"), 7, rate);
-        }
-    }
-    lab.run("blinker --cell 4 -n 399 --fps 119.5 -o odd.mp4");
-    assert_eq!(probe(&lab, "odd.mp4")["nb_read_frames"], "400");
-    let piped = format!(
-        "mkfifo pipe.mp4; cat pipe.mp4 > piped.mp4 & lifereel {GREEN_BLINKER} -o pipe.mp4; wait"
-    );
-    assert!(lab.shell(piped).status.success());
-    assert_green_blinker(&lab, "piped.mp4", 7, "10/1");
-    let stream = probe(&lab, "a.mp4");
-    assert_eq!(
-        [&stream["codec_name"], &stream["color_space"], &stream["color_primaries"]],
-        ["h264", "bt709", "bt709"]
-    );
-    let place_of =
-        |name: &[u8]| lab.read("a.mp4").windows(4).position(|bytes| bytes == name).unwrap();
-    assert!(place_of(b"moov") < place_of(b"mdat"), "not fast-start");
-}
-
-#[test]
-#[ignore = "needs ffmpeg"]
-fn odd_paths_are_only_paths_and_the_printed_command_works() {
-    let lab = Lab::new();
-    for name in ["-y", "it's \"50%d\" $(x) *[a]", "http:x", "a%%b"] {
-        assert!(
-            lab.command(GREEN_BLINKER)
-                .arg(format!("--output={name}.mp4"))
-                .output()
-                .unwrap()
-                .status
-                .success(),
-            "{name}"
-        );
-        std::fs::rename(lab.path(format!("{name}.mp4")), lab.path("moved.mp4")).unwrap();
-        assert_green_blinker(&lab, "moved.mp4", 7, "10/1");
-
-        let report = lab
-            .command(GREEN_BLINKER)
-            .args(["--fps=1", &format!("--output={name}/")])
-            .output()
-            .unwrap()
-            .stderr;
-        let command =
-            report.split(|&byte| byte == b'\n').find(|line| line.starts_with(b"ffmpeg ")).unwrap();
-        let pasted = lab.shell(std::ffi::OsStr::from_bytes(command));
-        assert!(pasted.status.success(), "{}", stderr(&pasted));
-        std::fs::rename(lab.path("blinker.mp4"), lab.path("moved.mp4")).unwrap();
-        assert_green_blinker(&lab, "moved.mp4", 7, "1/1");
     }
 }
 

@@ -28,7 +28,9 @@ fn gif_and_png_frames_match_the_model_for_every_edge_rule() {
                  --grid {grid}",
                 board.1
             );
-            assert_same(&lab.gif(&job).1, &expected, &job);
+            let (report, frames) = lab.gif(&job);
+            assert_same(&frames, &expected, &job);
+            assert_eq!(report["edges"], edges);
             lab.run(&format!("{job} -o frames/"));
             assert_same(
                 &decode::sequence(&lab, "frames"),
