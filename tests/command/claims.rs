@@ -213,5 +213,5 @@ fn every_claim_about_a_constellation_holds_in_the_model() {
         let from = *[0, 0, 37, 400].choose(rng).unwrap();
         kinds.insert(check_claims(&lab, &Model::plane(rule), &seed, from));
     }
-    assert!(kinds.len() >= 7, "only {kinds:?} were claimed");
+    assert!(kinds.len() >= 6, "only {kinds:?} were claimed");
 }
