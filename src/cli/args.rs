@@ -18,8 +18,8 @@ use super::{help, values};
 #[command(version, after_help = help::EXAMPLES, disable_help_flag = true, disable_version_flag = true)]
 #[command(max_term_width = 100, allow_negative_numbers = true)]
 pub struct Args {
-    /// A pattern file, a 0/1 matrix, a picture, 'random', '-' for standard input, or a name from
-    /// --list
+    /// A pattern file, a typed board, a picture, an apgcode, 'random', '-' for standard input, or a
+    /// name from --list
     #[arg(required_unless_present_any = ["list", "completions", "summary"])]
     #[arg(value_hint = ValueHint::FilePath)]
     pub seed: Option<PathBuf>,
@@ -65,6 +65,9 @@ struct WorldFlags {
     /// In a picture, take light pixels as alive
     #[arg(long)]
     invert: bool,
+    /// In a typed board, the symbol of live cells [default: by convention]
+    #[arg(long, value_name = "CHAR", allow_hyphen_values = true, value_parser = values::symbol)]
+    alive: Option<char>,
 }
 
 #[derive(clap::Args)]
@@ -205,10 +208,20 @@ pub struct RunningFlags {
 
 impl Args {
     pub fn seed_options(&self) -> SeedOptions {
-        let WorldFlags { board, at, edges, ref rule, invert, density, rng_seed, list: _ } =
+        let WorldFlags { board, at, edges, ref rule, invert, alive, density, rng_seed, list: _ } =
             self.world;
         let max_memory = self.running.max_memory.unwrap_or(SeedOptions::default().max_memory);
-        SeedOptions { board, at, edges, rule: rule.clone(), invert, density, rng_seed, max_memory }
+        SeedOptions {
+            board,
+            at,
+            edges,
+            rule: rule.clone(),
+            invert,
+            alive,
+            density,
+            rng_seed,
+            max_memory,
+        }
     }
 
     pub fn options(&self) -> Options {

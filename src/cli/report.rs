@@ -42,7 +42,10 @@ pub fn text(report: &Report, output: &Output, seed: &Seed, dry_run: bool) -> Vec
         };
     }
     let board = format!("{}x{}", report.view.width, report.view.height);
+    let cells = seed.population();
     let lines = [
+        seed.reading()
+            .map(|how| format!("read as {how}, {cells} cell{}", if cells == 1 { "" } else { "s" })),
         Some(written),
         Some(format!("{span}, population {population}: {}", reason(report))),
         match seed.edges() {

@@ -38,3 +38,10 @@ pub fn rate(text: &str) -> Result<f64, std::num::ParseFloatError> {
     let (above, below) = text.split_once('/').unwrap_or((text, "1"));
     Ok(above.parse::<f64>()? / below.parse::<f64>()?)
 }
+
+/// One character. The invisible one that follows some emoji does not count.
+pub fn symbol(text: &str) -> Result<char, &'static str> {
+    text.trim_end_matches(['\u{fe0e}', '\u{fe0f}'])
+        .parse()
+        .map_err(|_| "expected one character, such as O")
+}

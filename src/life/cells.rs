@@ -119,6 +119,20 @@ impl Cells {
         }
     }
 
+    /// Sets the live ones among the cells from (x, y) rightwards, and returns how many were given.
+    pub fn set_row(&mut self, x: i64, y: i64, cells: impl IntoIterator<Item = bool>) -> i64 {
+        let (mut length, mut word) = (0, 0);
+        for is_alive in cells {
+            word |= u64::from(is_alive) << (length % 64);
+            length += 1;
+            if length % 64 == 0 {
+                self.set_word(x + length - 64, y, std::mem::take(&mut word));
+            }
+        }
+        self.set_word(x + length - length % 64, y, word);
+        length
+    }
+
     pub fn set_run(&mut self, x: i64, y: i64, length: i64) {
         for offset in (0..length).step_by(64) {
             self.set_word(x + offset, y, low_bits(length - offset));

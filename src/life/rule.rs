@@ -19,7 +19,6 @@ const NAMED: &[(&str, &str)] = &[
     ("conway", "B3/S23"),
     ("conwayslife", "B3/S23"),
     ("conwaylife", "B3/S23"),
-    ("lifehistory", "B3/S23"),
     ("highlife", "B36/S23"),
     ("seeds", "B2/S"),
     ("daynight", "B3678/S34678"),
@@ -66,19 +65,20 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Self> {
         let compact = text.split_whitespace().collect::<String>().to_ascii_lowercase();
+        // A History rule only adds marks to the cells of its base rule.
+        let compact = compact.strip_suffix("history").unwrap_or(&compact);
         let key: String = compact.chars().filter(char::is_ascii_alphanumeric).collect();
         if let Some((_, counts)) = NAMED.iter().find(|(name, _)| *name == key) {
             return counts.parse();
         }
-        let problem = match Self::from_counts(&compact) {
+        let problem = match Self::from_counts(compact) {
             Some(rule) if !rule.next(false, 0) => return Ok(rule),
             Some(_) => "has B0, which would light the whole empty plane",
-            None => other_family(&compact),
+            None => other_family(compact),
         };
         let text: String = text.trim().chars().take(60).collect();
         Err(Error::input(format!(
-            "rule '{}' {problem}; only Life-like rules without B0 are supported, such as --rule \
-             B3/S23",
+            "rule '{}' {problem}; only Life-like rules without B0 are supported, such as B3/S23",
             text.escape_debug()
         )))
     }
@@ -88,7 +88,7 @@ impl FromStr for Rule {
 fn other_family(text: &str) -> &'static str {
     let only = |allowed: &str| text.chars().all(|c| c.is_ascii_digit() || allowed.contains(c));
     let has_digit = text.contains(|c: char| c.is_ascii_digit());
-    if text.ends_with("history") || text.ends_with("super") {
+    if text.ends_with("super") {
         "is a multi-state rule"
     } else if text.starts_with("map") {
         "is a non-totalistic MAP rule"

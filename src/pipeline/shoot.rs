@@ -173,16 +173,13 @@ impl<'a> Take<'a> {
         if !ends_in_view && !self.shows_a_cell()? {
             let why = match clip.last_population {
                 0 => "the world ends empty; check the seed, or use a smaller --from or -n",
-                _ => {
-                    "they lie outside it; use a larger --board, a smaller --cell or --camera follow"
-                }
+                _ => "they lie outside it; use a larger --board or a smaller --cell",
             };
             return Ok(Some(format!("the view shows no live cell: {why}")));
         }
         Ok(seed.filter(|&seed| !view.contains(clip.camera.carry(seed, clip.first))).map(|seed| {
             format!(
-                "the {}x{} view crops the {}x{} seed; use a larger --board, a smaller --cell or \
-                 another --at",
+                "the {}x{} view crops the {}x{} seed; use a larger --board or a smaller --cell",
                 view.width, view.height, seed.width, seed.height
             )
         }))

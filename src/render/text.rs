@@ -120,10 +120,14 @@ impl Typesetter {
             let Some(missing) = fonts.first_missing(&buffer) else { return Ok(Paragraph(buffer)) };
             if std::mem::replace(&mut fonts.has_system_fonts, true) {
                 return Err(Error::input(format!(
-                    "no font has an outline for '{}' (U+{:04X}) in the caption; remove it, or \
-                     give one with --font",
+                    "no font has an outline for '{}' (U+{:04X}) in the caption; remove it, or {}",
                     missing.escape_debug(),
-                    u32::from(missing)
+                    u32::from(missing),
+                    if fonts.chosen.is_some() {
+                        "choose a font that has it"
+                    } else {
+                        "give one with --font"
+                    }
                 )));
             }
             fonts.system.db_mut().load_system_fonts();

@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
-use super::sketch::{Sketch, check_memory};
+use super::parsed::{Format, ParsedPattern, check_memory};
 use super::text::{self, Line, excerpt};
 use crate::error::Result;
 use crate::life::{Edges, Pattern, QuadtreeBuilder};
 
-pub fn read(text: &str, max_memory: u64) -> Result<Sketch> {
+pub fn read(text: &str, max_memory: u64) -> Result<ParsedPattern> {
     let (mut builder, mut rule) = (QuadtreeBuilder::default(), None);
     let mut lines = text::lines(text).filter(|line| !line.trimmed().is_empty());
     let mut last = lines.next();
     for line in lines {
         match line.trimmed().as_bytes()[0] {
+            b'#' if line.starts_with("#FRAMES") => {
+                return Err(line.error("this is a timeline of several patterns; save one of them"));
+            }
             b'#' => rule = rule.or(line.rule()),
             b'.' | b'*' | b'$' => builder.add_8x8(read_8x8(line)?),
             _ => read_square(line, &mut builder)?,
@@ -29,10 +32,11 @@ pub fn read(text: &str, max_memory: u64) -> Result<Sketch> {
     let body = tree.read(|cells| cells.bounds()).unwrap_or_default();
     // Golly puts the root's center at (0, 1).
     let position = Some((body.x, body.y + 1));
-    Ok(Sketch {
+    Ok(ParsedPattern {
         rule,
         position,
-        ..Sketch::new(Pattern::Tree(Arc::new(tree)), body, Edges::Infinite)
+        format: Format::Named("macrocell"),
+        ..ParsedPattern::new(Pattern::Tree(Arc::new(tree)), body, Edges::Infinite)
     })
 }
 

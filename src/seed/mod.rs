@@ -1,20 +1,23 @@
 //! Seeds: where the first generation comes from, and the world that it is placed in.
 
+mod apgcode;
 mod builtin;
+mod coordinates;
 mod detect;
-mod entries;
+mod foreign;
+mod grid_lines;
 mod jpeg;
-mod life106;
 mod macrocell;
-mod matrix;
+mod mcell;
 mod options;
+mod parsed;
 mod picture;
 mod placement;
-mod plaintext;
 mod rle;
-mod sketch;
+mod rle_body;
 mod soup;
 mod text;
+mod typed;
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -23,18 +26,21 @@ use std::path::{Path, PathBuf};
 
 pub use builtin::{Builtin, builtins};
 pub use options::SeedOptions;
+use parsed::{Format, ParsedPattern};
 use placement::Placement;
-use sketch::Sketch;
 
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::life::{Pattern, Resources, Rule, Topology, World};
 use crate::observer::Observer;
 
+const LONGEST_CODE_NAME: usize = 100;
+
 /// Generation 0, with its rule and its edges.
 #[derive(Clone)]
 pub struct Seed {
     name: OsString,
+    reading: Option<String>,
     pattern: Pattern,
     pub(crate) max_memory: u64,
     pub(crate) path: Option<PathBuf>,
@@ -47,8 +53,8 @@ pub struct Seed {
 }
 
 impl Seed {
-    /// Loads what the command's `SEED` names: a file, `-` for standard input, `random` or a
-    /// built-in.
+    /// Loads what the command's `SEED` names: a file, `-` for standard input, `random`, a
+    /// built-in or an apgcode.
     pub fn load(source: impl AsRef<Path>, options: &SeedOptions) -> Result<Self> {
         let path = source.as_ref();
         let name = path.to_string_lossy();
@@ -67,6 +73,11 @@ impl Seed {
         }
         if let Some(builtin) = builtins().find(|builtin| is_named(path, builtin.name)) {
             return builtin.load(options);
+        }
+        if apgcode::is_one(&name) && !path.is_file() {
+            // The name becomes a file's, and codes of large patterns are too long for that.
+            let short_name = &name[..name.len().min(LONGEST_CODE_NAME)];
+            return Self::new(short_name.as_ref(), apgcode::read(&name)?, options);
         }
         if path.is_dir() {
             return Err(Error::input(format!(
@@ -89,25 +100,30 @@ impl Seed {
         is_named(source, "random")
     }
 
-    /// Reads a pattern, a 0/1 matrix or a picture, telling which by its content.
+    /// Reads a pattern, a typed board or a picture, telling which by its content.
     pub fn read(source: impl Read, name: impl AsRef<OsStr>, options: &SeedOptions) -> Result<Self> {
         Self::new(name.as_ref(), detect::read(source, options)?, options)
     }
 
-    fn new(name: &OsStr, mut sketch: Sketch, options: &SeedOptions) -> Result<Self> {
-        let (rule, grid) = sketch.rule_and_grid(options.rule.as_deref())?;
-        let placement = Placement::new(&sketch, grid, options)?;
+    fn new(name: &OsStr, mut parsed: ParsedPattern, options: &SeedOptions) -> Result<Self> {
+        let (rule, grid) = parsed.rule_and_grid(options.rule.as_deref())?;
+        let placement = Placement::new(&parsed, grid, options)?;
+        let reading = parsed.reading();
         let idle = [
             (
-                options.density.is_some() && sketch.rng_seed.is_none(),
+                options.alive.is_some() && !matches!(parsed.format, Format::Typed { .. }),
+                "--alive has no effect: the seed is not a typed board",
+            ),
+            (
+                options.density.is_some() && parsed.rng_seed.is_none(),
                 "--density has no effect: the seed is not 'random'",
             ),
             (
-                options.rng_seed.is_some() && sketch.rng_seed.is_none(),
+                options.rng_seed.is_some() && parsed.rng_seed.is_none(),
                 "--rng-seed has no effect: the seed is not 'random'",
             ),
             (
-                options.invert && !sketch.is_picture,
+                options.invert && !matches!(parsed.format, Format::Picture { .. }),
                 "--invert has no effect: the seed is not a picture",
             ),
             (
@@ -115,12 +131,13 @@ impl Seed {
                 "--at has no effect without --board",
             ),
         ];
-        sketch
+        parsed
             .warnings
             .extend(idle.iter().filter(|(idle, _)| *idle).map(|(_, warning)| warning.to_string()));
-        let Sketch { pattern, rng_seed, warnings, .. } = sketch;
+        let ParsedPattern { pattern, rng_seed, warnings, .. } = parsed;
         Ok(Self {
             name: name.into(),
+            reading,
             pattern,
             max_memory: options.max_memory,
             path: None,
@@ -136,6 +153,11 @@ impl Seed {
     /// `random-NUMBER` if its number was drawn.
     pub fn name(&self) -> &OsStr {
         &self.name
+    }
+
+    /// How its file was read, such as `typed board, 6x6, '#' alive`; `None` if it had none.
+    pub fn reading(&self) -> Option<&str> {
+        self.reading.as_deref()
     }
 
     /// The number of live cells.
@@ -173,10 +195,13 @@ impl Seed {
 impl Builtin {
     /// Loads it, even if a file has the same name.
     pub fn load(self, options: &SeedOptions) -> Result<Seed> {
-        let sketch = detect::read(self.rle.as_bytes(), options)?;
+        let parsed = ParsedPattern {
+            format: Format::Generated,
+            ..detect::read(self.rle.as_bytes(), options)?
+        };
         // A built-in that is written with a dead border looks best inside that border.
-        let border = sketch.claimed.map(|(width, height)| Rect::new(0, 0, width, height));
-        let mut seed = Seed::new(self.name.as_ref(), sketch, options)?;
+        let border = parsed.claimed.map(|(width, height)| Rect::new(0, 0, width, height));
+        let mut seed = Seed::new(self.name.as_ref(), parsed, options)?;
         seed.usual_view =
             border.filter(|&border| Some(border) != seed.bounds() && options.edges.is_none());
         Ok(seed)

@@ -17,6 +17,8 @@ pub struct SeedOptions {
     pub rule: Option<String>,
     /// In a picture, light is alive instead of dark.
     pub invert: bool,
+    /// The live symbol of a typed board; by convention if `None`.
+    pub alive: Option<char>,
     /// The share of live cells in a random soup; 0.5 if `None`.
     pub density: Option<f64>,
     /// Fixes a random soup; drawn and reported if `None`.
@@ -34,6 +36,7 @@ impl Default for SeedOptions {
             edges: None,
             rule: None,
             invert: false,
+            alive: None,
             density: None,
             rng_seed: None,
             max_memory,

@@ -1,17 +1,25 @@
-//! Pictures as seeds: one pixel a cell, dark is alive.
+//! Pictures as seeds: one cell for each square of a grid, or else for each pixel.
 
 use std::io::Cursor;
 
-use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use image::{
+    DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Pixel, Rgb,
+};
 
+use super::grid_lines::{self, Squares};
 use super::jpeg;
 use super::options::SeedOptions;
-use super::sketch::Sketch;
+use super::parsed::{Format, ParsedPattern};
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Size};
 use crate::life::{Cells, Edges, Field};
 
 const MAX_SIDE: u32 = 16_384;
+const MIDDLE_TONE: u8 = 128;
+/// The tone that stands for a transparent pixel; white is made one darker.
+const TRANSPARENT: u8 = 255;
+/// Squares whose tones are closer than this are all in one state.
+const LEAST_CONTRAST: u8 = 40;
 
 pub fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
     let format = image::guess_format(bytes).ok()?;
@@ -29,7 +37,7 @@ pub fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
     is_picture.then_some(format)
 }
 
-pub fn read(bytes: &[u8], format: ImageFormat, options: &SeedOptions) -> Result<Sketch> {
+pub fn read(bytes: &[u8], format: ImageFormat, options: &SeedOptions) -> Result<ParsedPattern> {
     if format == ImageFormat::Jpeg && !jpeg::is_whole(bytes) {
         return Err(Error::input("the JPEG picture is cut short; download or save it again"));
     }
@@ -45,11 +53,13 @@ pub fn read(bytes: &[u8], format: ImageFormat, options: &SeedOptions) -> Result<
             "the {format:?} picture is damaged or cut short ({cause}); download or save it again"
         )),
     })?;
-    let picture = picture.into_luma_alpha8();
-    let mut ink = GrayImage::new(picture.width(), picture.height());
-    for (ink, &[luma, alpha]) in ink.iter_mut().zip(picture.as_chunks().0) {
-        *ink = if alpha >= 128 && (luma < 128) != options.invert { 255 } else { 0 };
-    }
+    let tones = tones_of(picture);
+    let squares = grid_lines::find(&tones);
+    let has_grid = squares.is_some();
+    let (mut ink, light_is_alive) = match squares {
+        Some(squares) => live_squares(squares, options.invert, own_background(bytes)),
+        None => (live_pixels(tones, MIDDLE_TONE, options.invert), options.invert),
+    };
     if let Some((width, height)) =
         options.board.and_then(|board| scaled_to_fit(ink.dimensions(), board))
     {
@@ -57,24 +67,70 @@ pub fn read(bytes: &[u8], format: ImageFormat, options: &SeedOptions) -> Result<
     }
     let mut cells = Cells::default();
     for (y, row) in (0..).zip(ink.chunks(ink.width().max(1) as usize)) {
-        for (x, pixels) in (0..).step_by(64).zip(row.chunks(64)) {
-            cells.set_word(
-                x,
-                y,
-                pixels.iter().rev().fold(0, |word, ink| word << 1 | u64::from(ink >> 7)),
-            );
-        }
+        cells.set_row(0, y, row.iter().map(|&ink| ink >= MIDDLE_TONE));
     }
-    let warning = (cells.block_count() == 0).then(|| {
-        "no cell is alive: only dark, opaque pixels are; try --invert, or a larger --board"
-            .to_string()
-    });
+    let mut warnings = Vec::new();
+    if cells.block_count() == 0 {
+        let (tone, advice) = if options.invert { ("light", "drop") } else { ("dark", "try") };
+        let scaling = if options.board.is_some() { ", or use a larger --board" } else { "" };
+        warnings.push(format!(
+            "no cell is alive: only {tone}, opaque parts are; {advice} --invert{scaling}"
+        ));
+    }
     let body = Rect::new(0, 0, ink.width().into(), ink.height().into());
-    Ok(Sketch {
-        is_picture: true,
-        warnings: warning.into_iter().collect(),
-        ..Sketch::of_cells(cells, body, Edges::Dead)
+    Ok(ParsedPattern {
+        format: Format::Picture { has_grid, light_is_alive },
+        warnings,
+        ..ParsedPattern::of_cells(cells, body, Edges::Dead)
     })
+}
+
+fn tones_of(picture: DynamicImage) -> GrayImage {
+    let picture = picture.into_luma_alpha8();
+    let mut tones = GrayImage::new(picture.width(), picture.height());
+    for (tone, &[luma, alpha]) in tones.iter_mut().zip(picture.as_chunks().0) {
+        *tone = if alpha >= MIDDLE_TONE { luma.min(TRANSPARENT - 1) } else { TRANSPARENT };
+    }
+    tones
+}
+
+/// 255 for each opaque pixel on the live side of `threshold`, and 0 for the others.
+fn live_pixels(mut tones: GrayImage, threshold: u8, light_is_alive: bool) -> GrayImage {
+    for tone in tones.iter_mut() {
+        *tone =
+            if *tone != TRANSPARENT && (*tone >= threshold) == light_is_alive { 255 } else { 0 };
+    }
+    tones
+}
+
+/// The live squares, and whether they are the light ones. They are with `invert`, or on a dark
+/// background: one that most squares have and that the lines are near, unless it is `known`.
+fn live_squares(
+    Squares { tones, line_tone }: Squares,
+    invert: bool,
+    known: Option<u8>,
+) -> (GrayImage, bool) {
+    let (darkest, lightest) =
+        tones.iter().fold((u8::MAX, 0), |(low, high), &tone| (low.min(tone), high.max(tone)));
+    if lightest == TRANSPARENT {
+        let is_light = darkest >= MIDDLE_TONE;
+        return (live_pixels(tones, if is_light { 0 } else { TRANSPARENT }, is_light), is_light);
+    }
+    let threshold =
+        if lightest - darkest < LEAST_CONTRAST { MIDDLE_TONE } else { darkest.midpoint(lightest) };
+    let dark_squares = tones.iter().filter(|&&tone| tone < threshold).count();
+    let looks_dark = line_tone < threshold && 2 * dark_squares > tones.len();
+    let light_is_alive = invert || known.map_or(looks_dark, |background| background < threshold);
+    (live_pixels(tones, threshold, light_is_alive), light_is_alive)
+}
+
+/// The tone of the dead cells in one of our own PNGs, where it is the first color of the palette.
+fn own_background(bytes: &[u8]) -> Option<u8> {
+    let reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
+    let info = reader.info();
+    let is_ours = info.uncompressed_latin1_text.iter().any(|chunk| chunk.text == "lifereel");
+    let color = info.palette.as_ref().filter(|_| is_ours)?.first_chunk()?;
+    Some(Rgb(*color).to_luma()[0])
 }
 
 fn decode(bytes: &[u8], format: ImageFormat, max_memory: u64) -> image::ImageResult<DynamicImage> {

@@ -1,7 +1,7 @@
 //! Puts a board, or a window, around a seed. The seed's own coordinates never change.
 
 use super::options::SeedOptions;
-use super::sketch::Sketch;
+use super::parsed::ParsedPattern;
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Size};
 use crate::life::{Grid, MAX_COORDINATE, Topology, check_board_size};
@@ -16,20 +16,20 @@ pub struct Placement {
 }
 
 impl Placement {
-    pub fn new(sketch: &Sketch, grid: Option<Grid>, options: &SeedOptions) -> Result<Self> {
-        let body = sketch.body;
-        let (claimed_width, claimed_height) = sketch.claimed.unwrap_or_default();
+    pub fn new(parsed: &ParsedPattern, grid: Option<Grid>, options: &SeedOptions) -> Result<Self> {
+        let body = parsed.body;
+        let (claimed_width, claimed_height) = parsed.claimed.unwrap_or_default();
         let written =
             (body.width.max(claimed_width).max(1), body.height.max(claimed_height).max(1));
         let bounded = grid.and_then(|grid| grid.bounded);
         let topology = match (options.edges, grid) {
             (Some(edges), _) => edges.topology(),
             (None, Some(_)) => bounded.map(|(_, topology)| topology),
-            (None, None) => sketch.edges.topology(),
+            (None, None) => parsed.edges.topology(),
         };
         let sides = |size: Size| (i64::from(size.width()), i64::from(size.height()));
         let grid_size = bounded.filter(|_| topology.is_some()).map(|(size, _)| sides(size));
-        let own_size = (topology.is_some() || sketch.rng_seed.is_some()).then_some(written);
+        let own_size = (topology.is_some() || parsed.rng_seed.is_some()).then_some(written);
         let mut placement = Self { origin: (body.x, body.y), board: None, topology };
         let Some((width, height)) = options.board.map(sides).or(grid_size).or(own_size) else {
             return Ok(placement);
@@ -38,7 +38,7 @@ impl Placement {
         let centered = |(w, h): (i64, i64)| (width / 2 - w / 2, height / 2 - h / 2);
         let fits = |&(w, h): &(i64, i64)| (1..=width).contains(&w) && (1..=height).contains(&h);
         let on_own_grid = grid_size == Some((width, height));
-        let (x, y) = match (options.at, sketch.position, sketch.claimed) {
+        let (x, y) = match (options.at, parsed.position, parsed.claimed) {
             (Some(at), ..) => at,
             (None, Some((x, y)), _) if on_own_grid => (width / 2 + x, height / 2 + y),
             (None, None, Some(claimed)) if on_own_grid => {
@@ -56,7 +56,7 @@ impl Placement {
         let board = Rect::new(body.x - x, body.y - y, width, height);
         if let Some(topology) = topology {
             check_board_size(width, height, options.max_memory)?;
-            check_fit(sketch, board, topology)?;
+            check_fit(parsed, board, topology)?;
         }
         placement.board = Some(board);
         Ok(placement)
@@ -71,14 +71,14 @@ impl Placement {
 /// No dead border is wider than the largest picture.
 const MAX_BELIEVABLE: i64 = 1 << 14;
 
-fn check_fit(sketch: &Sketch, board: Rect, topology: Topology) -> Result<()> {
+fn check_fit(parsed: &ParsedPattern, board: Rect, topology: Topology) -> Result<()> {
     let Rect { width, height, .. } = board;
     if topology == Topology::Sphere && width != height {
         return Err(Error::usage(format!(
             "a sphere's board must be square, not {width}x{height}; change --board or --edges"
         )));
     }
-    match sketch.pattern.read(|cells| cells.bounds()) {
+    match parsed.pattern.read(|cells| cells.bounds()) {
         Some(live) if live.width > width || live.height > height => Err(Error::input(format!(
             "the {}x{} pattern is larger than its {width}x{height} grid; use a larger --board, \
              or --edges infinite",

@@ -1,273 +1,163 @@
 //! Run-length encoded patterns: `x = 3, y = 3, rule = B3/S23`, then `bo$2bo$3o!`.
 
-use super::sketch::{Sketch, check_memory};
-use super::text::{self, Line, coordinates, excerpt, is_blank};
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::life::{Cells, Edges, MAX_COORDINATE};
+use super::parsed::{Format, ParsedPattern, is_rule};
+use super::rle_body::Body;
+use super::text::{self, Line, coordinates, is_blank};
+use crate::error::Result;
+use crate::life::MAX_COORDINATE;
 
-const MAX_CELLS_IN_RUNS: i64 = 1 << 30;
+/// How far down a title or a forum post may push the header.
+const LINES_TO_SEARCH: usize = 100;
+/// No rule is spelled in more words than `B3 / S23 : T 30, 20` or `Life without Death`.
+const MOST_WORDS_IN_A_RULE: usize = 8;
 
 struct Header<'t> {
     size: (i64, i64),
-    /// What follows the size: the rule and, if line breaks were lost in a paste, the body.
-    rest: &'t str,
+    rule: Option<&'t str>,
+    /// The start of the body, if line breaks were lost in a paste.
+    runs: &'t str,
 }
 
 impl<'t> Header<'t> {
     fn parse(line: Line<'t>) -> Option<Self> {
-        let number = |text: &'t str| {
+        let number = |key: &str, text: &'t str| {
+            let (_, value) = field(text).filter(|(name, _)| name.eq_ignore_ascii_case(key))?;
             let (digits, rest) =
-                text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+                value.split_at(value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len()));
             (!digits.is_empty())
                 .then(|| (digits.parse().unwrap_or(MAX_COORDINATE).min(MAX_COORDINATE), rest))
         };
-        let (width, rest) = number(value_of("x", line.trimmed())?)?;
-        let (height, rest) = number(value_of("y", rest)?)?;
-        Some(Self { size: (width, height), rest })
-    }
-
-    /// The rule, and any of the body.
-    fn split_rest(&self) -> (Option<&'t str>, &'t str) {
-        match value_of("rule", self.rest) {
-            Some(rest) if rest.contains(['$', '!']) => {
-                let (rule, body) = rest.split_once(is_blank).unwrap_or((rest, ""));
-                (Some(rule), body)
-            }
-            Some(rule) => (Some(rule.trim_end_matches([',', ';'])), ""),
-            None => (None, self.rest.trim_start_matches(',')),
-        }
-    }
-}
-
-/// What follows `key =`.
-fn value_of<'t>(key: &str, text: &'t str) -> Option<&'t str> {
-    let (start, rest) =
-        text.trim_start_matches(|c| c == ',' || is_blank(c)).split_at_checked(key.len())?;
-    let value = rest.trim_start_matches(is_blank).strip_prefix('=')?;
-    start.eq_ignore_ascii_case(key).then(|| value.trim_start_matches(is_blank))
-}
-
-pub fn is_header(line: Line) -> bool {
-    Header::parse(line).is_some()
-}
-
-/// Whether `opening` starts a body that has no header. `oo` alone could as well be a plaintext row.
-pub fn is_body<'t>(opening: Line, mut lines: impl Iterator<Item = Line<'t>>) -> bool {
-    let runs = opening.trimmed().split('!').next().unwrap_or("");
-    runs.chars().all(|c| c.is_ascii_digit() || "bo$".contains(c) || is_blank(c))
-        && runs.contains(['b', 'o', '$'])
-        && lines.any(|line| line.text.contains(|c: char| c.is_ascii_digit() || "b$!".contains(c)))
-}
-
-/// `start` is the header, or else the first line of the body. Only comments count above it.
-pub fn read(text: &str, start: Line, max_memory: u64) -> Result<Sketch> {
-    let header = Header::parse(start);
-    let (header_rule, first_runs) = header.as_ref().map_or((None, start.text), Header::split_rest);
-    let mut rule = header_rule.map(|rule| (start.number, rule.to_string()));
-    let mut position = None;
-    let mut body = Body { max_memory, ..Body::default() };
-    for line in text::lines(text) {
-        if line.number < start.number || line.text.trim_start_matches(is_blank).starts_with('#') {
-            rule = rule.or(line.rule());
-            position = position.or(extended_position(line));
-            continue;
-        }
-        if line.number == start.number {
-            body.history =
-                rule.as_ref().is_some_and(|(_, rule)| rule.to_lowercase().contains("history"));
-        }
-        let runs = if line.number == start.number { first_runs } else { line.text };
-        if let Err(error) = body.read(runs) {
-            // A foreign rule explains a foreign state better than the state does.
-            let foreign = Sketch {
-                rule,
-                ..Sketch::of_cells(Cells::default(), Rect::default(), Edges::Infinite)
+        let (width, rest) = number("x", line.trimmed())?;
+        let (height, mut rest) = number("y", rest)?;
+        let (mut rule, mut has_fields) = (None, false);
+        while let Some((key, value)) = field(rest) {
+            let is_rule = key.eq_ignore_ascii_case("rule");
+            let length = if is_rule {
+                rule_length(value)
+            } else {
+                value.find(is_separator).unwrap_or(value.len())
             };
+            rule = rule.or(is_rule.then(|| &value[..length]));
+            (rest, has_fields) = (&value[length..], true);
+        }
+        let rest = rest.trim_start_matches(is_separator);
+        // Golly ignores words that follow the rule.
+        let is_body = rest.contains(['$', '!'])
+            && !rest.contains(|c: char| c.is_lowercase() && !"boxyz".contains(c));
+        Some(Self {
+            size: (width, height),
+            rule,
+            runs: if is_body || !has_fields { rest } else { "" },
+        })
+    }
+}
+
+fn is_separator(c: char) -> bool {
+    c == ',' || c == ';' || is_blank(c)
+}
+
+/// The key of a text that starts with `key =`, and all that follows it.
+fn field(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start_matches(is_separator);
+    let (key, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
+    Some((key, rest.trim_start_matches(is_blank).strip_prefix('=')?.trim_start_matches(is_blank)))
+}
+
+/// The length of the longest rule that `text` starts with, or else of its first word.
+fn rule_length(text: &str) -> usize {
+    let mut ends = Vec::new();
+    for (end, _) in text.match_indices(is_separator).chain([(text.len(), "")]) {
+        let (rule, rest) = (&text[..end], text[end..].trim_start_matches(is_blank));
+        let next = rest.trim_start_matches(',').trim_start_matches(is_blank);
+        let starts_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+        let is_grid_cut = rule.contains(':') && rest.starts_with(',') && starts_number(next);
+        let goes_on = rule.ends_with(is_separator)
+            || is_grid_cut
+            || rest.starts_with(['/', ':'])
+            || rest.strip_prefix(['S', 's']).is_some_and(starts_number);
+        ends.extend((!goes_on).then_some(end));
+        // A number after a whole rule is not one more of its counts.
+        if ends.len() == MOST_WORDS_IN_A_RULE || !goes_on && starts_number(next) && is_rule(rule) {
+            break;
+        }
+    }
+    let first_word = text.split(is_blank).next().unwrap_or("").trim_end_matches(is_separator);
+    let longest = ends.iter().rfind(|&&end| is_rule(&text[..end]));
+    let whole_words = ends.iter().find(|&&end| end >= first_word.len());
+    longest.or(whole_words).copied().unwrap_or(first_word.len())
+}
+
+/// The header, or else the first line of a body that has none, if `text` is RLE.
+pub fn start_in(text: &str) -> Option<Line<'_>> {
+    let content = text::lines(text)
+        .filter(|line| !line.trimmed().is_empty() && !line.is_comment())
+        .take(LINES_TO_SEARCH);
+    if let Some(header) = content.clone().find(|&line| Header::parse(line).is_some()) {
+        return Some(header);
+    }
+    let opening = content.clone().next()?;
+    let runs = opening.trimmed().split('!').next().unwrap_or("");
+    let is_run = |c: char| c.is_ascii_digit() || "bo$".contains(c) || is_blank(c);
+    if !runs.chars().all(is_run) || !runs.contains(['b', 'o', '$']) {
+        return None;
+    }
+    let has = |marks: &str| content.clone().any(|line| line.text.contains(|c| marks.contains(c)));
+    // Rows of `b` and `o` may be a typed board, even with one slip in them.
+    let signs = ["$", "!", "23456789"].into_iter().filter(|marks| has(marks)).count();
+    let needed = if content.clone().nth(1).is_none() { 1 } else { 2 };
+    (signs >= needed).then_some(opening)
+}
+
+/// `start` is what [`start_in`] found. Only comments count above it.
+pub fn read(text: &str, start: Line, max_memory: u64) -> Result<ParsedPattern> {
+    let header = Header::parse(start);
+    let above = text::lines(text).take_while(|line| line.number < start.number);
+    let header_rule =
+        header.as_ref().and_then(|header| Some((start.number, header.rule?.to_string())));
+    // Golly takes only `#r` for the rule, so `#R` followed by a name is a comment.
+    let is_comment = |line: Line, rule: &str| {
+        line.trimmed().starts_with("#R ") && !rule.contains('/') && !is_rule(rule)
+    };
+    let rule = header_rule.or_else(|| {
+        above.clone().find_map(|line| line.rule().filter(|(_, rule)| !is_comment(line, rule)))
+    });
+    let history = rule.as_ref().is_some_and(|(_, rule)| rule.to_lowercase().contains("history"));
+    let mut body = Body::new(max_memory, history);
+    let first = Line { text: header.as_ref().map_or(start.text, |header| header.runs), ..start };
+    let below = text::lines(text).filter(|line| {
+        line.number > start.number && !line.text.trim_start_matches(is_blank).starts_with('#')
+    });
+    for line in std::iter::once(first).chain(below) {
+        if let Err(error) = body.read(line.text) {
+            // A foreign rule explains a foreign state better than the state does.
+            let foreign = ParsedPattern { rule, ..Body::new(max_memory, history).finish()? };
             return Err(foreign.rule_and_grid(None).err().unwrap_or(line.locate(error)));
         }
         if body.finished {
             break;
         }
     }
-    body.end_row(0)?;
-    let claimed = header.map(|header| header.size);
-    let mut sketch =
-        Sketch::of_cells(body.cells, Rect::new(0, 0, body.width, body.height), Edges::Infinite);
-    if !body.finished {
-        if body.height == 0 {
-            return Err(start.error("no cells follow the header; the file may be cut short"));
+    let (finished, claimed) = (body.finished, header.map(|header| header.size).unwrap_or_default());
+    let mut parsed = body.finish()?;
+    if !finished {
+        let doubt = if parsed.body.height < claimed.1 { "; the file may be cut short" } else { "" };
+        if parsed.body.height == 0 {
+            return Err(start.error(format!("no cells follow the header{doubt}")));
         }
-        sketch.warnings.push("the pattern does not end with '!'; the file may be cut short".into());
+        parsed.warnings.push(format!("the pattern does not end with '!'{doubt}"));
     }
-    Ok(Sketch { claimed: Some(claimed.unwrap_or_default()), position, rule, ..sketch })
+    // Golly looks for a position only in the lines that the file starts with.
+    let extended = above
+        .filter(|line| !line.trimmed().is_empty())
+        .map_while(|line| line.trimmed().strip_prefix("#CXRLE"));
+    let position = extended
+        .flat_map(str::split_whitespace)
+        .find_map(|field| coordinates(field.strip_prefix("Pos=")?));
+    Ok(ParsedPattern {
+        claimed: Some(claimed),
+        position,
+        rule,
+        format: Format::Named("RLE"),
+        ..parsed
+    })
 }
-
-/// The `Pos=x,y` of a `#CXRLE` line.
-fn extended_position(line: Line) -> Option<(i64, i64)> {
-    let mut fields = line.trimmed().strip_prefix("#CXRLE")?.split_whitespace();
-    coordinates(fields.find_map(|field| field.strip_prefix("Pos="))?)
-}
-
-#[derive(Default)]
-struct Body {
-    cells: Cells,
-    /// `word` holds the `filled` cells from (x, y) that are not in `cells` yet.
-    x: i64,
-    y: i64,
-    word: u64,
-    filled: u64,
-    /// The run count read so far; 0 for none.
-    count: u64,
-    width: i64,
-    height: i64,
-    cells_in_long_runs: i64,
-    history: bool,
-    finished: bool,
-    max_memory: u64,
-}
-
-impl Body {
-    fn read(&mut self, mut text: &str) -> Result<()> {
-        loop {
-            let mut rest = text[self.read_short_runs(text.as_bytes())..].chars();
-            let Some(symbol) = rest.next().filter(|_| !self.finished) else { return Ok(()) };
-            self.read_symbol(symbol, rest.as_str())?;
-            text = rest.as_str();
-        }
-    }
-
-    /// Takes digits, `b` and `o` for as long as they fit into the current word, and returns how
-    /// many. In a soup their order is random, so this avoids branching on which of the three it
-    /// has.
-    fn read_short_runs(&mut self, text: &[u8]) -> usize {
-        let (mut word, mut filled, mut count) = (self.word, self.filled, self.count);
-        let mut taken = 0;
-        for &byte in text {
-            let Class { digit_mask, value, stop } = CLASSES[usize::from(byte)];
-            let length = count.max(1) & !digit_mask;
-            if (filled + length) | count | stop > 63 {
-                break;
-            }
-            word |= ((value << length) - value) << filled;
-            filled += length;
-            count = (count * 10 + value) & digit_mask;
-            taken += 1;
-        }
-        (self.word, self.filled, self.count) = (word, filled, count);
-        taken
-    }
-
-    fn read_symbol(&mut self, symbol: char, rest: &str) -> Result<()> {
-        if let Some(digit) = symbol.to_digit(10) {
-            self.count = self.count * 10 + u64::from(digit);
-            if self.count > MAX_COORDINATE as u64 {
-                return Err(Error::input(
-                    "a run count is too large: it is past the coordinate limit of 2^59",
-                ));
-            }
-            return Ok(());
-        }
-        if is_blank(symbol) {
-            return Ok(());
-        }
-        let length = std::mem::take(&mut self.count).max(1) as i64;
-        let state = rest
-            .chars()
-            .next()
-            .filter(|letter| ('p'..='y').contains(&symbol) && letter.is_ascii_uppercase());
-        match (symbol, state) {
-            (_, Some(letter)) => Err(foreign_state(&format!("{symbol}{letter}"))),
-            ('b' | '.', _) => self.add_run(length, false),
-            ('o' | 'A' | 'x' | 'y' | 'z', _) => self.add_run(length, true),
-            ('B'..='E', _) if self.history => self.add_run(length, matches!(symbol, 'C' | 'E')),
-            ('F', _) if self.history => Err(Error::input(
-                "state F (LifeHistory's state 6) kills its neighbors, which Life cannot do; \
-                 remove those cells",
-            )),
-            ('B'..='X', _) => Err(foreign_state(&symbol.to_string())),
-            ('$', _) => self.end_row(length),
-            ('!', _) => {
-                self.finished = true;
-                Ok(())
-            }
-            _ => Err(Error::input(format!(
-                "unexpected {} in an RLE body, which has only counts, b, o, $ and a closing !",
-                excerpt(&format!("{symbol}{rest}"))
-            ))),
-        }
-    }
-
-    fn add_run(&mut self, length: i64, alive: bool) -> Result<()> {
-        if self.filled as i64 + length > 63 {
-            self.flush()?;
-        }
-        if length <= 63 {
-            self.word |= (u64::from(alive) * ((1 << length) - 1)) << self.filled;
-            self.filled += length as u64;
-            return Ok(());
-        }
-        if alive {
-            self.cells_in_long_runs += length;
-            if self.cells_in_long_runs > MAX_CELLS_IN_RUNS {
-                return Err(Error::limit(
-                    "the pattern is past the cell limit of 2^30 live cells; check its run counts",
-                ));
-            }
-            check_memory(self.cells.bytes().max(Cells::bytes_for_row(length)), self.max_memory)?;
-            self.cells.set_run(self.x, self.y, length);
-        }
-        self.x += length;
-        self.flush()
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        self.cells.set_word(self.x, self.y, std::mem::take(&mut self.word));
-        self.x += std::mem::take(&mut self.filled) as i64;
-        if self.x.max(self.y) > MAX_COORDINATE {
-            return Err(Error::limit(
-                "the run counts add up to more than the coordinate limit of 2^59",
-            ));
-        }
-        check_memory(self.cells.bytes(), self.max_memory)
-    }
-
-    fn end_row(&mut self, rows: i64) -> Result<()> {
-        self.flush()?;
-        if self.x > 0 {
-            (self.width, self.height) = (self.width.max(self.x), self.y + 1);
-        }
-        (self.x, self.y) = (0, self.y + rows);
-        Ok(())
-    }
-}
-
-fn foreign_state(state: &str) -> Error {
-    Error::input(format!(
-        "state {state} belongs to a multi-state rule; a Life-like pattern has only b (dead) and \
-         o (alive)"
-    ))
-}
-
-#[derive(Clone, Copy)]
-struct Class {
-    /// All ones for a digit.
-    digit_mask: u64,
-    /// A digit's value, or a cell's state.
-    value: u64,
-    /// 0 for a digit, `b` or `o`; otherwise large enough to end the quick loop.
-    stop: u64,
-}
-
-static CLASSES: [Class; 256] = {
-    let mut classes = [Class { digit_mask: 0, value: 0, stop: 64 }; 256];
-    let mut digit = 0;
-    while digit < 10 {
-        classes[b'0' as usize + digit] =
-            Class { digit_mask: u64::MAX, value: digit as u64, stop: 0 };
-        digit += 1;
-    }
-    classes[b'b' as usize] = Class { digit_mask: 0, value: 0, stop: 0 };
-    classes[b'o' as usize] = Class { digit_mask: 0, value: 1, stop: 0 };
-    classes
-};

@@ -4,12 +4,12 @@ use rand::rngs::{SysRng, Xoshiro256PlusPlus};
 use rand::{Rng, SeedableRng, TryRng};
 
 use super::options::SeedOptions;
-use super::sketch::Sketch;
+use super::parsed::ParsedPattern;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::life::{Cells, Edges, check_board_size};
 
-pub fn generate(options: &SeedOptions) -> Result<Sketch> {
+pub fn generate(options: &SeedOptions) -> Result<ParsedPattern> {
     let density = options.density.unwrap_or(0.5);
     if !(0.0..=1.0).contains(&density) {
         return Err(Error::usage(format!(
@@ -36,8 +36,8 @@ pub fn generate(options: &SeedOptions) -> Result<Sketch> {
         let draw = |word, bit| word | u64::from(u128::from(rng.next_u64()) < threshold) << bit;
         cells.set_word(x, y, (0..(width - x).min(64)).fold(0, draw));
     }
-    Ok(Sketch {
+    Ok(ParsedPattern {
         rng_seed: Some(rng_seed),
-        ..Sketch::of_cells(cells, Rect::new(0, 0, width, height), Edges::Dead)
+        ..ParsedPattern::of_cells(cells, Rect::new(0, 0, width, height), Edges::Dead)
     })
 }

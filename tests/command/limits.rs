@@ -88,7 +88,7 @@ fn idle_flags_are_reported_even_when_quiet() {
     #[rustfmt::skip]
     let jobs = [
         "--hold 2 -o frames/", "--plays 2 -o a.y4m", "--max-bytes 1MB -o a.png", "--full-frames -o a.apng", "--fps 3 -o a.png",
-        "--fps 3 -o - --format png", "--force", "--density 0.2", "--rng-seed 1", "--invert", "--at 1,1", "--font a.ttf", "--grid-color red --grid 0", "--camera follow",
+        "--fps 3 -o - --format png", "--force", "--density 0.2", "--rng-seed 1", "--invert", "--alive O", "--at 1,1", "--font a.ttf", "--grid-color red --grid 0", "--camera follow",
     ];
     for flags in jobs {
         let message = lab.say(&format!("toad -q {flags}"));

@@ -14,18 +14,19 @@ mod far;
 #[cfg(unix)]
 mod faults;
 mod formats;
+mod grid_pictures;
 mod library;
 mod limits;
 mod lzw;
 #[cfg(unix)]
 mod manual;
-mod matrices;
 mod natural;
 mod pictures;
 mod readers;
 mod time;
 #[cfg(unix)]
 mod tools;
+mod typed;
 #[cfg(unix)]
 mod video;
 mod worlds;

@@ -93,7 +93,19 @@ fn every_format_reads_back_however_it_is_saved() {
 fn damaged_and_arbitrary_bytes_never_panic() {
     let (rng, options) =
         (&mut rng(5), SeedOptions { max_memory: 1 << 24, ..SeedOptions::default() });
-    let samples = spellings(&drawn(R_PENTOMINO), (3, 3));
+    let mut samples = spellings(&drawn(R_PENTOMINO), (3, 3));
+    samples.extend(
+        [
+            "xs8_33y233",
+            "#MCell 4\n#BOARD 9x9\n#L .AA$A\n",
+            "[(1, 2), (3, 4), (5, 6)]",
+            "row,col\n1,2\n",
+            "3 2\n⬜⬛⬛\n⬛⬜⬛\n",
+            "[code] # \n## \n[/code]",
+            "x = 1, y = 1, h = 0, rule = Day & Night:T9, 9 ok\no!",
+        ]
+        .map(String::from),
+    );
     let pieces = [
         "9999999999",
         "$",
@@ -156,6 +168,12 @@ fn odd_but_clear_files_are_read() {
         ".##\n##.\n.#.\n",
         "#Life 1.05\n#P 1 0\n**\n\n#P 0 1\n**\n.*\n",
         "#Life 1.05\n#P\n.**\n**\n.*\n",
+        "#R-pentomino\n#R pentomino\n#Replicator B36/S23\nx = 3, y = 3\nb2o$2o$bo!",
+        "x = 3, y = 3, h = 0, v = -1, rule = B3/S23, color = red\nb02o$2o$bo!",
+        "x = 3, y = 3, rule = B3/S23History\n.2A$CA$BA!",
+        "Try [CODE]x = 3, y = 3\nb2o$2o$bo![/CODE] today",
+        "#C [[ THEME 2 ]] Copy and PASTE it\n#I like this one\nx = 3, y = 3\nb2o$2o$bo!",
+        "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D words\n#L .2A$A\n#L A$.A\n",
     ];
     for file in files {
         assert_eq!(lab.seed(file), drawn(R_PENTOMINO), "{file}");
@@ -185,7 +203,16 @@ fn rules_are_read_in_every_spelling_and_place() {
         lab.write("seed", file);
         lab.dry("seed -n 0")["rule"].clone()
     };
-    for spelling in ["B36/S23", "b36s23", "23/36", "S23/B36", "s32b63", "HighLife", "B36 / S23"] {
+    for spelling in [
+        "B36/S23",
+        "b36s23",
+        "23/36",
+        "S23/B36",
+        "s32b63",
+        "HighLife",
+        "B36 / S23",
+        "B36/S23History",
+    ] {
         assert_eq!(
             rule_of(format!("x = 1, y = 1, rule = {spelling}\no!")),
             "B36/S23",
@@ -199,6 +226,11 @@ fn rules_are_read_in_every_spelling_and_place() {
         ("seeds", "B2/S"),
         ("B234", "B234/S"),
         ("Day & Night", "B3678/S34678"),
+        ("B36/S23 (HighLife!)", "B36/S23"),
+        ("B36/S23 4 more", "B36/S23"),
+        ("B36 S23, by far", "B36/S23"),
+        ("Life without Death, of course", "B3/S012345678"),
+        ("B36/S23:T9, 9 wraps", "B36/S23"),
     ] {
         assert_eq!(rule_of(format!("x = 1, y = 1, rule = {spelling}\no!")), rule);
     }
@@ -241,7 +273,22 @@ fn what_would_be_misread_is_refused_by_name() {
         ("x = 1, y = 1\n99999999999o!", "cell limit"),
         ("x = 1, y = 1\n18446744073709551619o!", "run count"),
         ("x = 3, y = 3\nbo$\n2q!", "line 3: unexpected 'q!'"),
-        ("!\n.O.\n.0.\n", "line 3: unexpected '0'"),
+        ("!\n.O.\n.0.\n", "line 3: '0' in column 2"),
+        ("x = 3, y = 3\nbo$2b0$3o!", "line 2: the count 0"),
+        ("#P\n***\n#I :ship 10 0 0 1 0\n", "line 3: Xlife's #I"),
+        (
+            "x = 1, y = 1\no!\n#C [[ RLE a 2o!\n#C PASTE a 9 9 ]]",
+            "line 4: LifeViewer's [[ PASTE ]]",
+        ),
+        ("{\"grid\": [[0, 1], [1, 1]]}", "JSON object; take its board out with: jq"),
+        ("[code]o![/code] or [code]2o![/code]", "several [code] blocks"),
+        (
+            "#MCell 4.20\n#GAME Generations\n#RULE 23/3/4\n#L AB\n",
+            "line 2: the MCell game 'Generations'",
+        ),
+        ("#MCell 4.20\n#GAME Life\n#L AB\n", "line 3: state B"),
+        ("xs5_33", "spells 4 cells"),
+        ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "holds no cells"),
         ("..O\n. O O.\n", "space"),
         ("#Life 1.06\n0 0\n1\n", "line 3"),
         ("[M2]\n1 0 1 2 0\n", "multi-state"),
@@ -249,6 +296,7 @@ fn what_would_be_misread_is_refused_by_name() {
         ("[M2]\n*$\n4 1 0 0 0\n.*$\n", "cut short"),
     ];
     files.into_iter().for_each(|(file, cause)| lab.refuses_seed(file, cause));
+    lab.refuses_seed(b"\x93NUMPY\x01\x00", "NumPy .npy file; convert it");
     lab.refuses_seed(&gzip(b"x = 3, y = 3\nb2o$2o$bo!")[..20], "gzip");
     assert_eq!(lab.list("."), ["bad.txt"]);
 }
@@ -305,5 +353,62 @@ fn a_picture_that_is_cut_short_is_never_read_as_another() {
         }
         bytes.extend(b"what a camera appends");
         assert_eq!(read(&bytes), Ok(whole), "{format:?}");
+    }
+}
+
+#[test]
+fn an_apgcode_is_a_seed_and_a_file() {
+    let lab = Lab::new();
+    assert_eq!(lab.cells("xq4_153 -n 0").1[0], drawn("OOO/..O/.O."));
+    assert_eq!(lab.dry("xq4_153")["output"], "out/xq4_153.gif");
+    assert_eq!(lab.seed("xs4_33\n"), drawn("OO/OO"));
+    // These have every way to skip columns, and several strips.
+    for (code, population, period) in [
+        ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", 72, 3),
+        ("xp15_4r4z4r4", 12, 15),
+        ("xs12_33w33x33", 12, 1),
+        ("xs8_33y233", 8, 1),
+    ] {
+        let report = lab.dry(code);
+        assert_eq!(
+            [&report["seed"]["population"], &report["period"]],
+            [population, period],
+            "{code}"
+        );
+    }
+    assert_eq!(
+        ["xs12_33w33x33", "xs8_33y233"].map(|code| lab.dry(code)["seed"]["width"].clone()),
+        [11, 10]
+    );
+}
+
+#[test]
+fn an_mcell_board_is_a_bounded_grid() {
+    let lab = Lab::new();
+    lab.write(
+        "a.mcl",
+        "#MCell 4.20\n#GAME Life\n#RULE 23/36\n#BOARD 10x8\n#WRAP 1\n#L .AA$AA$.A\n",
+    );
+    let report = lab.dry("a.mcl -n 0");
+    assert_eq!([&report["rule"], &report["edges"]], ["B36/S23", "torus"]);
+    assert_eq!(report["view"], serde_json::json!({"x": -4, "y": -3, "width": 10, "height": 8}));
+}
+
+#[test]
+fn messages_do_not_blame_a_whole_file_or_suggest_what_was_given() {
+    let lab = Lab::new();
+    plain(&drawn("OO/OO"), (2, 2), 1, 0).save(lab.path("black.png")).unwrap();
+    lab.write("comments.rle", "#C only this\n");
+    lab.write("no-end.rle", "x = 3, y = 1\n3o");
+    lab.write("brackets.txt", "[[0, 1], [1, 1]]]");
+    for (job, unwanted) in [
+        ("comments.rle", "cut short"),
+        ("no-end.rle", "cut short"),
+        ("brackets.txt", "cut short"),
+        ("black.png --invert", "try --invert"),
+        ("block --rule B0/S", "as --rule"),
+    ] {
+        let said = crate::lab::stderr(&lab.command(&format!("{job} -q")).output().unwrap());
+        assert!(!said.is_empty() && !said.contains(unwanted), "{job}: {said}");
     }
 }

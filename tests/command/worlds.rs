@@ -96,6 +96,10 @@ fn a_seed_is_placed_by_its_header_its_position_or_the_flags() {
     assert_eq!(corner("x = 0, y = 0, rule = B3/S23:T10,7", ""), [0, 0, 10, 7]);
     assert_eq!(corner("x = 30, y = 1, rule = B3/S23:T8", ""), [0, 0, 8, 8]);
     assert_eq!(corner("#CXRLE Pos=-4,2\nx = 3, y = 1, rule = B3/S23:P10,7", ""), [-1, -5, 10, 7]);
+    assert_eq!(
+        corner("#N late\n#CXRLE Pos=-4,2\nx = 3, y = 1, rule = B3/S23:P10,7", ""),
+        [-4, -3, 10, 7]
+    );
     assert_eq!(corner("x = 3, y = 1, rule = B3/S23:T0,0", ""), [-2, -2, 7, 5]);
     assert_eq!(corner("x = 7, y = 5", "--board 20x11"), [-7, -3, 20, 11]);
     assert_eq!(corner("x = 7, y = 5", "--edges torus"), [0, 0, 7, 5]);

@@ -6,7 +6,22 @@ use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::life::{Cells, Edges, Grid, Pattern, Rule};
 
-pub struct Sketch {
+/// How a file was read.
+#[derive(Clone, Copy)]
+pub enum Format {
+    /// There was no file.
+    Generated,
+    Named(&'static str),
+    Typed {
+        alive: char,
+    },
+    Picture {
+        has_grid: bool,
+        light_is_alive: bool,
+    },
+}
+
+pub struct ParsedPattern {
     pub pattern: Pattern,
     /// Everything that the file spells out, dead cells included.
     pub body: Rect,
@@ -17,12 +32,12 @@ pub struct Sketch {
     /// The file's rule, after the number of its line.
     pub rule: Option<(usize, String)>,
     pub edges: Edges,
-    pub is_picture: bool,
+    pub format: Format,
     pub rng_seed: Option<u64>,
     pub warnings: Vec<String>,
 }
 
-impl Sketch {
+impl ParsedPattern {
     pub fn new(pattern: Pattern, body: Rect, edges: Edges) -> Self {
         Self {
             pattern,
@@ -31,7 +46,7 @@ impl Sketch {
             position: None,
             rule: None,
             edges,
-            is_picture: false,
+            format: Format::Generated,
             rng_seed: None,
             warnings: Vec::new(),
         }
@@ -39,6 +54,23 @@ impl Sketch {
 
     pub fn of_cells(cells: Cells, body: Rect, edges: Edges) -> Self {
         Self::new(Pattern::Cells(Arc::new(cells)), body, edges)
+    }
+
+    /// The format, the size as written and what was taken as alive, unless there was no file.
+    pub fn reading(&self) -> Option<String> {
+        let size = format!("{}x{}", self.body.width, self.body.height);
+        match self.format {
+            Format::Generated => None,
+            Format::Named(name) => Some(format!("{name}, {size}")),
+            Format::Typed { alive } => Some(format!("typed board, {size}, {alive:?} alive")),
+            Format::Picture { has_grid, light_is_alive } => {
+                let unit = if has_grid { "picture of a grid" } else { "picture" };
+                Some(format!(
+                    "{unit}, {size}, {} alive",
+                    if light_is_alive { "light" } else { "dark" }
+                ))
+            }
+        }
     }
 
     /// The file's rule and bounded grid, each unless `chosen` gives its own.
@@ -51,7 +83,9 @@ impl Sketch {
         let rule = match rule {
             Some(rule) => rule.parse().map_err(in_flag)?,
             None if own_rule.trim().is_empty() => Rule::LIFE,
-            None => own_rule.parse().map_err(in_file)?,
+            None => own_rule.parse().map_err(|error| {
+                in_file(Error::input(format!("{error}; --rule overrides the file's")))
+            })?,
         };
         let grid = match grid.flatten() {
             Some(grid) => Some(grid.parse().map_err(in_flag)?),
@@ -59,6 +93,12 @@ impl Sketch {
         };
         Ok((rule, grid))
     }
+}
+
+/// Whether `text` is a rule that can be run, with or without a bounded grid.
+pub fn is_rule(text: &str) -> bool {
+    let (rule, grid) = split_suffix(text);
+    rule.parse::<Rule>().is_ok() && grid.is_none_or(|grid| grid.parse::<Grid>().is_ok())
 }
 
 fn split_suffix(rule: &str) -> (&str, Option<&str>) {
