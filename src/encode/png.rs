@@ -139,11 +139,14 @@ impl Deflater {
         const BATCH_BYTES: usize = 1 << 16;
         let width = region.columns.len();
         let length = (width * self.depth as usize).div_ceil(8);
+        let mut above: &[u8] = &[];
         for (row, repeat) in frame.stripes_in(region.rows.clone()) {
-            let start = self.scanlines.len();
-            self.scanlines.push(FILTER_NONE);
-            let pixels = &row[region.columns.start..];
+            let (start, pixels) = (self.scanlines.len(), &row[region.columns.clone()]);
+            // Equal rows may be stored apart, and the bytes should depend only on the pixels.
+            let is_repeat = std::mem::replace(&mut above, pixels) == pixels;
+            self.scanlines.push(if is_repeat { FILTER_UP } else { FILTER_NONE });
             match self.depth {
+                _ if is_repeat => {}
                 BitDepth::One => pack::<1>(pixels, width, &mut self.scanlines),
                 BitDepth::Two => pack::<2>(pixels, width, &mut self.scanlines),
                 BitDepth::Four => pack::<4>(pixels, width, &mut self.scanlines),
