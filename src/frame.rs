@@ -97,9 +97,18 @@ impl Frame {
         })
     }
 
-    /// Every row from the top, without slack.
-    pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
-        self.stripes().flat_map(|(row, repeat)| std::iter::repeat_n(&row[..self.width], repeat))
+    /// Each pixel as the first `N` channels of its color.
+    pub fn to_channels<const N: usize>(&self, palette: &[Rgba]) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(N * self.width * self.height());
+        for (row, repeat) in self.stripes() {
+            let start = bytes.len();
+            bytes.resize(start + N * self.width, 0);
+            for (pixel, &index) in bytes[start..].chunks_exact_mut(N).zip(row) {
+                pixel.copy_from_slice(&palette[usize::from(index)][..N]);
+            }
+            (1..repeat).for_each(|_| bytes.extend_from_within(start..start + N * self.width));
+        }
+        bytes
     }
 
     /// Repeats the last column and the last row where that makes an odd side even.

@@ -69,7 +69,8 @@ pub struct Rect {
 }
 
 impl Rect {
-    pub(crate) const fn new(x: i64, y: i64, width: i64, height: i64) -> Self {
+    /// From its top-left corner and its size.
+    pub const fn new(x: i64, y: i64, width: i64, height: i64) -> Self {
         Self { x, y, width, height }
     }
 

@@ -19,34 +19,68 @@
 //! # }
 //! ```
 //!
-//! [`render_to`] writes into any [`Write`](std::io::Write), and [`render_frames`] hands over each
-//! frame as an [`RgbImage`]. Options mirror the command's flags, and error messages name those
-//! flags. Depend on the crate with `default-features = false` to leave out what only the command
-//! needs.
+//! Or make a seed from cells of your own, step a [`World`], and take the [`frames`] that you want:
+//!
+//! ```
+//! use lifereel::{Options, Rule, Seed, SeedOptions, World};
+//!
+//! # fn main() -> lifereel::Result<()> {
+//! let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+//! let seed = Seed::from_cells(glider, &SeedOptions::default())?.with_rule(Rule::new(&[3, 6], &[2, 3])?);
+//!
+//! let mut world = World::new(&seed)?;
+//! world.advance(4_000_000)?;
+//! assert!(world.is_alive(1_000_001, 1_000_000));
+//!
+//! for frame in lifereel::frames(&seed, &Options::default())?.take(2) {
+//!     let frame = frame?;
+//!     println!("generation {} for {:?}", frame.generation, frame.delay);
+//! }
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! [`render_to`] writes into any [`Write`](std::io::Write), [`render_png`] returns one picture, and
+//! [`render_frames`] hands over each frame as an [`RgbImage`].
+//!
+//! Options mirror the command's flags, and error messages name those flags. The option structs may
+//! gain fields, so start from their `default()`. Depend on the crate with `default-features = false`
+//! to leave out what only the command needs.
 
-mod clip;
+mod analysis;
 mod encode;
 mod error;
 mod frame;
 mod geometry;
+mod growable;
+mod layout;
 mod life;
 mod observer;
 mod output;
 mod pipeline;
 mod render;
+mod scene;
 mod seed;
+mod sink;
+mod text;
+mod timeline;
+mod world;
 
-pub use clip::{Camera, Ending, Finding, Stop, Time};
-pub use encode::Playback;
+pub use analysis::{Camera, Ending, Finding, Stop, Time};
 pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Rect, Size};
-pub use image::RgbImage;
+pub use image::{self, RgbImage, RgbaImage};
+pub use layout::Scale;
 pub use life::{Edges, Rule};
 pub use observer::{Observer, Stage};
 pub use output::{Format, Output};
-pub use pipeline::{Options, Report, render, render_frames, render_to};
-pub use render::{Color, ColorBy, Picture, Scale, Theme};
+pub use pipeline::{
+    Frames, Options, RenderedFrame, Report, frames, render, render_frames, render_png, render_to,
+};
+pub use scene::{Color, ColorBy, Picture, Theme};
 pub use seed::{Builtin, Seed, SeedOptions, builtins};
+pub use timeline::Playback;
+pub use world::World;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -221,6 +221,7 @@ impl Args {
             density,
             rng_seed,
             max_memory,
+            ..SeedOptions::default()
         }
     }
 
@@ -228,13 +229,27 @@ impl Args {
         let TimeFlags { generations, from, step, stop, seamless, fps, delay, hold, plays } =
             self.time;
         Options {
-            time: Time { generations, from, step, stop, seamless, camera: self.picture.camera },
+            time: Time {
+                generations,
+                from,
+                step,
+                stop,
+                seamless,
+                camera: self.picture.camera,
+                ..Time::default()
+            },
             picture: self.picture(),
-            playback: Playback { fps: fps.or(delay.map(f64::recip)), hold, plays },
+            playback: Playback {
+                fps: fps.or(delay.map(f64::recip)),
+                hold,
+                plays,
+                ..Playback::default()
+            },
             max_bytes: self.output.max_bytes,
             full_frames: self.output.full_frames,
             dry_run: self.running.dry_run,
             threads: self.running.threads,
+            ..Options::default()
         }
     }
 
@@ -255,6 +270,7 @@ impl Args {
             caption: annotations.caption.clone(),
             font: annotations.font.clone(),
             sheet: output.sheet,
+            ..Picture::default()
         }
     }
 

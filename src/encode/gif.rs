@@ -5,12 +5,14 @@ use std::borrow::Cow;
 use gif::{DisposalMethod, Repeat};
 
 use super::changes::{Region, changed_region};
-use super::coder::Coder;
+use super::gif_coder::GifCoder;
 use super::lzw::Clearing;
 use super::runs::{Patch, Unchanged};
-use super::{Encoder, Film, Worker, failed};
+use super::{Compressor, Encoder, Muxer, Packet, Properties, failed};
 use crate::error::Result;
-use crate::frame::Frame;
+use crate::sink::Sink;
+
+const TICKS_PER_SECOND: u64 = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Layering {
@@ -23,7 +25,7 @@ enum Layering {
 }
 
 pub struct Gif {
-    film: Film,
+    properties: Properties,
     layering: Layering,
     clearing: Clearing,
     colors: Vec<u8>,
@@ -32,78 +34,46 @@ pub struct Gif {
 }
 
 impl Gif {
-    pub fn new(film: Film, full_frames: bool) -> Self {
+    pub fn new(properties: Properties, full_frames: bool) -> Self {
         let mut colors: Vec<u8> =
-            film.palette.iter().flat_map(|color| &color[..3]).copied().collect();
-        let (layering, clear) = match film.palette.iter().position(|color| color[3] == 0) {
+            properties.palette.iter().flat_map(|color| &color[..3]).copied().collect();
+        let (layering, clear) = match properties.palette.iter().position(|color| color[3] == 0) {
             Some(index) => (Layering::Wiped, index),
-            None if full_frames || film.timing.frames == 1 => (Layering::Whole, 0),
+            None if full_frames || properties.timing.frames == 1 => (Layering::Whole, 0),
             None => {
                 colors.extend_from_within(..3);
-                (Layering::Differences, film.palette.len())
+                (Layering::Differences, properties.palette.len())
             }
         };
         let clearing = if full_frames { Clearing::WhenFull } else { Clearing::Late };
-        Self { film, layering, clearing, colors, clear: clear as u8 }
-    }
-
-    fn container(&self) -> Result<gif::Encoder<Vec<u8>>> {
-        gif::Encoder::new(Vec::new(), self.film.width as u16, self.film.height as u16, &self.colors)
-            .map_err(failed)
-    }
-
-    fn encode(
-        &self,
-        coder: &mut Coder,
-        index: u64,
-        before: Option<&Frame>,
-        frame: &Frame,
-    ) -> Result<Vec<u8>> {
-        let region =
-            before.map_or_else(|| Region::all_of(frame), |before| changed_region(before, frame));
-        let patch = Patch { frame, region: &region, before, clear: self.clear };
-        let chosen = coder.encode(patch);
-        let wiped = self.layering == Layering::Wiped;
-        let mut container = self.container()?;
-        container.get_mut().clear();
-        container.get_mut().reserve(coder.best.len() * 256 / 255 + 32);
-        let frame = gif::Frame {
-            delay: self.film.timing.ticks(index, 100) as u16,
-            dispose: if wiped { DisposalMethod::Background } else { DisposalMethod::Keep },
-            transparent: (chosen != Unchanged::Opaque || wiped).then_some(self.clear),
-            left: region.columns.start as u16,
-            top: region.rows.start as u16,
-            width: region.columns.len() as u16,
-            height: region.rows.len() as u16,
-            buffer: Cow::Borrowed(&coder.best),
-            ..gif::Frame::default()
-        };
-        container.write_lzw_pre_encoded_frame(&frame).map_err(failed)?;
-        Ok(std::mem::take(container.get_mut()))
+        Self { properties, layering, clearing, colors, clear: clear as u8 }
     }
 }
 
 impl Encoder for Gif {
-    fn header(&self) -> Result<Vec<u8>> {
-        let mut container = self.container()?;
+    fn compressor(&self) -> Compressor<'_> {
+        let mut coder = GifCoder::new(self.colors.len() / 3, self.clearing);
+        Box::new(move |before, frame, mut bytes| {
+            let region = before
+                .map_or_else(|| Region::all_of(frame), |before| changed_region(before, frame));
+            let unchanged =
+                coder.encode(Patch { frame, region: &region, before, clear: self.clear });
+            bytes.extend(&coder.best);
+            Ok(Packet { bytes, region, is_see_through: unchanged != Unchanged::Opaque })
+        })
+    }
+
+    fn muxer<'m>(&'m self, sink: &'m mut dyn Sink) -> Result<Box<dyn Muxer + 'm>> {
+        let Properties { width, height, timing, .. } = self.properties;
+        let mut file = gif::Encoder::new(Vec::new(), width as u16, height as u16, &self.colors)
+            .map_err(failed)?;
         // GIF counts the repeats, and plays once if it is told nothing.
-        match self.film.timing.plays {
-            0 => container.set_repeat(Repeat::Infinite).map_err(failed)?,
+        match timing.plays {
+            0 => file.set_repeat(Repeat::Infinite).map_err(failed)?,
             1 => {}
-            plays => container.set_repeat(Repeat::Finite(plays - 1)).map_err(failed)?,
+            plays => file.set_repeat(Repeat::Finite(plays - 1)).map_err(failed)?,
         }
-        Ok(std::mem::take(container.get_mut()))
-    }
-
-    fn worker(&self) -> Worker<'_> {
-        let mut coder = Coder::new(self.colors.len() / 3, self.clearing);
-        Box::new(move |index, before, frame, _| self.encode(&mut coder, index, before, frame))
-    }
-
-    fn trailer(&self) -> Result<Vec<u8>> {
-        let mut container = self.container()?;
-        container.get_mut().clear();
-        container.into_inner().map_err(failed)
+        Ok(Box::new(GifMuxer { gif: self, file, sink }))
     }
 
     fn bytes_for(&self, frame_bytes: u64) -> (u64, u64) {
@@ -114,5 +84,41 @@ impl Encoder for Gif {
 
     fn wants_previous(&self) -> bool {
         self.layering == Layering::Differences
+    }
+}
+
+struct GifMuxer<'m> {
+    gif: &'m Gif,
+    /// It writes to memory first, since it would end the file even when it is dropped after a failure.
+    file: gif::Encoder<Vec<u8>>,
+    sink: &'m mut dyn Sink,
+}
+
+impl Muxer for GifMuxer<'_> {
+    fn write(
+        &mut self,
+        index: u64,
+        Packet { bytes, region, is_see_through }: &mut Packet,
+    ) -> Result<()> {
+        let wiped = self.gif.layering == Layering::Wiped;
+        let frame = gif::Frame {
+            delay: self.gif.properties.timing.ticks(index, TICKS_PER_SECOND) as u16,
+            dispose: if wiped { DisposalMethod::Background } else { DisposalMethod::Keep },
+            transparent: (*is_see_through || wiped).then_some(self.gif.clear),
+            left: region.columns.start as u16,
+            top: region.rows.start as u16,
+            width: region.columns.len() as u16,
+            height: region.rows.len() as u16,
+            buffer: Cow::Borrowed(bytes),
+            ..gif::Frame::default()
+        };
+        self.file.write_lzw_pre_encoded_frame(&frame).map_err(failed)?;
+        self.sink.write(self.file.get_mut())?;
+        self.file.get_mut().clear();
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>) -> Result<()> {
+        self.sink.write(&self.file.into_inner().map_err(failed)?)
     }
 }

@@ -13,6 +13,7 @@ const TABLE_SIZE: usize = 4096;
 const MAX_CODE_BITS: u32 = 12;
 /// A chain is its place in `links`, shifted left by this, and its length.
 const LENGTH_BITS: u32 = 13;
+/// Most chains stay shorter than this; a longer one moves to a place of twice the size.
 const FIRST_CAPACITY: usize = 8;
 /// stb_image, which many games and viewers use, goes on counting entries in a full table and gives
 /// up past this many.
@@ -249,4 +250,75 @@ impl Lzw {
 
 fn unpack(chain: u32) -> (usize, usize) {
     ((chain >> LENGTH_BITS) as usize, (chain & ((1 << LENGTH_BITS) - 1)) as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::borrow::Cow;
+
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::seq::IndexedRandom;
+    use rand::{RngExt, SeedableRng};
+
+    use super::super::changes::Region;
+    use super::super::runs::{Patch, Unchanged};
+    use super::*;
+    use crate::frame::Frame;
+
+    /// Rows of random runs, some of them repeated, in parts that differ in how busy they are.
+    fn random_frame(rng: &mut Xoshiro256PlusPlus, colors: usize) -> Frame {
+        let (mut frame, width) = (Frame::default(), *[1, 2, 63, 64, 300, 900].choose(rng).unwrap());
+        frame.clear(width);
+        for _ in 0..rng.random_range(1..5) {
+            let (longest_run, most_repeats) =
+                (*[1, 3, 20, 9999].choose(rng).unwrap(), *[1, 4, 40].choose(rng).unwrap());
+            for _ in 0..rng.random_range(1..40) {
+                let mut row = Vec::new();
+                while row.len() < width {
+                    let color = rng.random_range(0..colors) as u8;
+                    row.extend(std::iter::repeat_n(color, rng.random_range(1..=longest_run)));
+                }
+                frame.push_row(&row, rng.random_range(1..=most_repeats));
+            }
+        }
+        frame
+    }
+
+    /// By the `gif` crate, which shares no code with this coder.
+    fn decoded(stream: &[u8], width: u16, height: u16) -> Vec<u8> {
+        let mut file = gif::Encoder::new(Vec::new(), width, height, &[0; 3 * 256]).unwrap();
+        let frame =
+            gif::Frame { width, height, buffer: Cow::Borrowed(stream), ..gif::Frame::default() };
+        file.write_lzw_pre_encoded_frame(&frame).unwrap();
+        let file = file.into_inner().unwrap();
+        gif::Decoder::new(&file[..]).unwrap().read_next_frame().unwrap().unwrap().buffer.to_vec()
+    }
+
+    #[test]
+    fn random_frames_come_back_from_an_independent_decoder() {
+        let mut renewed = 0;
+        for case in 0..100 {
+            let rng = &mut Xoshiro256PlusPlus::seed_from_u64(case);
+            let colors = *[2, 3, 5, 16, 17, 256].choose(rng).unwrap();
+            let mut lzw =
+                Lzw::new(colors, *[Clearing::WhenFull, Clearing::Late].choose(rng).unwrap());
+            // The second frame shows that nothing of the first is left in the tables.
+            for _ in 0..2 {
+                let (frame, mut runs, mut stream) =
+                    (random_frame(rng, colors), Runs::default(), Vec::new());
+                let region = Region::all_of(&frame);
+                runs.read(
+                    Patch { frame: &frame, region: &region, before: None, clear: 0 },
+                    Unchanged::Opaque,
+                );
+                lzw.encode(&runs, &mut stream);
+                let rows =
+                    frame.stripes().flat_map(|(row, repeat)| row[..frame.width()].repeat(repeat));
+                let pixels = decoded(&stream, frame.width() as u16, frame.height() as u16);
+                assert!(rows.eq(pixels), "case {case}");
+                renewed += usize::from(lzw.codes.len() > lzw.codes_per_table);
+            }
+        }
+        assert!(renewed > 40, "only {renewed} frames needed a second table");
+    }
 }

@@ -1,54 +1,73 @@
-//! Encoders: frames in, bytes out. They know nothing about Life, or about where the bytes go.
+//! Encoders. They know nothing about Life, or about where the bytes go.
+//!
+//! Each format has two halves: compressors, which turn frames into packets on many threads, and one
+//! muxer, which puts the packets into the file in order.
 
 mod apng;
 mod changes;
-mod coder;
 mod gif;
+mod gif_coder;
 mod lzw;
 mod png;
-mod rgb;
 mod runs;
-mod timing;
 mod y4m;
 
 pub use apng::Apng;
+use changes::Region;
 pub use gif::Gif;
 pub use png::{Png, PngOrigin, png_origin};
-pub use rgb::RawRgb;
-pub use timing::{MAX_APNG_FPS, MAX_GIF_FPS, Playback, Rate, Timing};
-pub use y4m::{Matrix, Y4m};
+pub use y4m::{ColorMatrix, Y4m};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::frame::{Frame, Rgba};
+use crate::sink::Sink;
+use crate::timeline::Timing;
 
-/// What all frames of an animation have in common.
+/// What all frames of an output have in common.
 #[derive(Clone)]
-pub struct Film {
+pub struct Properties {
     pub width: usize,
     pub height: usize,
     pub palette: Vec<Rgba>,
     pub timing: Timing,
 }
 
-/// Encodes the frame with some index, given the one before it if the format wants that, and an
-/// empty buffer that it may fill and return.
-pub type Worker<'e> = Box<dyn FnMut(u64, Option<&Frame>, &Frame, Vec<u8>) -> Result<Vec<u8>> + 'e>;
+/// One compressed frame.
+pub struct Packet {
+    pub bytes: Vec<u8>,
+    /// The part of the picture that it covers.
+    region: Region,
+    /// Whether the frame before shows through some of its pixels.
+    is_see_through: bool,
+}
 
-/// A file is its header, the bytes of each frame in order, and its trailer.
+impl Packet {
+    fn opaque(bytes: Vec<u8>, region: Region) -> Self {
+        Self { bytes, region, is_see_through: false }
+    }
+}
+
+/// Compresses a frame, given the one before it if the format wants that, and an empty buffer that
+/// it may fill. The packet must not depend on the frames that it saw earlier.
+pub type Compressor<'e> = Box<dyn FnMut(Option<&Frame>, &Frame, Vec<u8>) -> Result<Packet> + 'e>;
+
+pub trait Muxer {
+    /// Writes the frame with this `index`. It may leave another buffer in the packet.
+    fn write(&mut self, index: u64, packet: &mut Packet) -> Result<()>;
+
+    fn finish(self: Box<Self>) -> Result<()> {
+        Ok(())
+    }
+}
+
 pub trait Encoder: Sync {
-    fn header(&self) -> Result<Vec<u8>> {
-        Ok(Vec::new())
-    }
+    /// One for each thread.
+    fn compressor(&self) -> Compressor<'_>;
 
-    /// One for each thread. What it returns must not depend on the frames that it saw before.
-    fn worker(&self) -> Worker<'_>;
+    fn muxer<'m>(&'m self, sink: &'m mut dyn Sink) -> Result<Box<dyn Muxer + 'm>>;
 
-    fn trailer(&self) -> Result<Vec<u8>> {
-        Ok(Vec::new())
-    }
-
-    /// For a busy frame whose stored rows take so many bytes: the memory that a worker needs besides,
-    /// and the size of what it returns.
+    /// For a busy frame whose stored rows take so many bytes: the memory that a compressor needs
+    /// besides, and the size of its packet.
     fn bytes_for(&self, frame_bytes: u64) -> (u64, u64) {
         // A soup in many colors, which is the worst case, deflates to about a third.
         (frame_bytes / 2, frame_bytes / 2)
@@ -65,6 +84,6 @@ pub trait Encoder: Sync {
     }
 }
 
-fn failed(cause: impl std::fmt::Display) -> crate::error::Error {
-    crate::error::Error::output(format!("cannot encode the picture: {cause}"))
+fn failed(cause: impl std::error::Error + Send + Sync + 'static) -> Error {
+    Error::output(format!("cannot encode the picture: {cause}")).because(cause)
 }

@@ -6,9 +6,10 @@ use flate2::{Compression, write::ZlibEncoder};
 use png::{BitDepth, ColorType, chunk};
 
 use super::changes::Region;
-use super::{Encoder, Film, Worker, failed};
+use super::{Compressor, Encoder, Muxer, Packet, Properties, failed};
 use crate::error::Result;
 use crate::frame::Frame;
+use crate::sink::Sink;
 
 /// The text chunk that tells our frames from other people's pictures.
 const MARK: (&str, &str) = ("Software", "lifereel");
@@ -21,33 +22,48 @@ const FRAME_ROLE: &str = "frame ";
 /// Level 1 is no faster and half as large again; higher levels gain little.
 const LEVEL: u32 = 3;
 
+/// Rows are handed to the compressor in batches that fit the cache.
+const BATCH_BYTES: usize = 1 << 16;
+
 const FILTER_NONE: u8 = 0;
 const FILTER_UP: u8 = 2;
 
 /// Each frame is a whole file.
 pub struct Png {
-    pub film: Film,
+    pub properties: Properties,
     pub is_still: bool,
 }
 
 impl Encoder for Png {
-    fn worker(&self) -> Worker<'_> {
-        let mut deflater = Deflater::new(&self.film);
-        Box::new(move |index, _, frame, mut bytes| {
-            let role =
-                if self.is_still { STILL_ROLE.into() } else { format!("{FRAME_ROLE}{index}") };
-            let mut encoder = start(&self.film, &mut bytes).map_err(failed)?;
-            encoder.add_text_chunk(ROLE_KEYWORD.into(), role).map_err(failed)?;
-            let mut writer = encoder.write_header().map_err(failed)?;
-            writer
-                .write_chunk(
-                    chunk::IDAT,
-                    &deflater.deflate(frame, &Region::all_of(frame), Vec::new())?,
-                )
-                .map_err(failed)?;
-            writer.finish().map_err(failed)?;
-            Ok(bytes)
+    fn compressor(&self) -> Compressor<'_> {
+        let mut deflater = Deflater::new(&self.properties);
+        Box::new(move |_, frame, bytes| {
+            let region = Region::all_of(frame);
+            Ok(Packet::opaque(deflater.deflate(frame, &region, bytes)?, region))
         })
+    }
+
+    fn muxer<'m>(&'m self, sink: &'m mut dyn Sink) -> Result<Box<dyn Muxer + 'm>> {
+        Ok(Box::new(PngMuxer { png: self, sink }))
+    }
+}
+
+struct PngMuxer<'m> {
+    png: &'m Png,
+    sink: &'m mut dyn Sink,
+}
+
+impl Muxer for PngMuxer<'_> {
+    fn write(&mut self, index: u64, packet: &mut Packet) -> Result<()> {
+        let role =
+            if self.png.is_still { STILL_ROLE.into() } else { format!("{FRAME_ROLE}{index}") };
+        let mut file = Vec::new();
+        let mut encoder = start(&self.png.properties, &mut file).map_err(failed)?;
+        encoder.add_text_chunk(ROLE_KEYWORD.into(), role).map_err(failed)?;
+        let mut writer = encoder.write_header().map_err(failed)?;
+        writer.write_chunk(chunk::IDAT, &packet.bytes).map_err(failed)?;
+        writer.finish().map_err(failed)?;
+        self.sink.write_frame(&mut file)
     }
 }
 
@@ -84,8 +100,8 @@ pub fn png_origin(file: impl BufRead + Seek) -> Option<PngOrigin> {
     Some(number.map_or(PngOrigin::Still, PngOrigin::Frame))
 }
 
-fn depth_of(film: &Film) -> BitDepth {
-    match film.palette.len() {
+fn depth_of(properties: &Properties) -> BitDepth {
+    match properties.palette.len() {
         ..=2 => BitDepth::One,
         3..=4 => BitDepth::Two,
         5..=16 => BitDepth::Four,
@@ -93,19 +109,19 @@ fn depth_of(film: &Film) -> BitDepth {
     }
 }
 
-/// An encoder that is set up with the film's size and palette.
+/// An encoder that is set up with the size and the palette.
 pub fn start<W: Write>(
-    film: &Film,
+    properties: &Properties,
     sink: W,
 ) -> Result<png::Encoder<'static, W>, png::EncodingError> {
-    let mut encoder = png::Encoder::new(sink, film.width as u32, film.height as u32);
+    let mut encoder = png::Encoder::new(sink, properties.width as u32, properties.height as u32);
     encoder.set_color(ColorType::Indexed);
-    encoder.set_depth(depth_of(film));
+    encoder.set_depth(depth_of(properties));
     encoder.set_palette(
-        film.palette.iter().flat_map(|color| &color[..3]).copied().collect::<Vec<_>>(),
+        properties.palette.iter().flat_map(|color| &color[..3]).copied().collect::<Vec<_>>(),
     );
-    if film.palette.iter().any(|color| color[3] < 255) {
-        encoder.set_trns(film.palette.iter().map(|color| color[3]).collect::<Vec<_>>());
+    if properties.palette.iter().any(|color| color[3] < 255) {
+        encoder.set_trns(properties.palette.iter().map(|color| color[3]).collect::<Vec<_>>());
     }
     encoder.add_text_chunk(MARK.0.into(), MARK.1.into())?;
     Ok(encoder)
@@ -120,9 +136,9 @@ pub struct Deflater {
 }
 
 impl Deflater {
-    pub fn new(film: &Film) -> Self {
+    pub fn new(properties: &Properties) -> Self {
         let zlib = ZlibEncoder::new(Vec::new(), Compression::new(LEVEL));
-        Self { depth: depth_of(film), zlib, scanlines: Vec::new() }
+        Self { depth: depth_of(properties), zlib, scanlines: Vec::new() }
     }
 
     pub fn packs_pixels(&self) -> bool {
@@ -136,7 +152,6 @@ impl Deflater {
         region: &Region,
         mut prefix: Vec<u8>,
     ) -> Result<Vec<u8>> {
-        const BATCH_BYTES: usize = 1 << 16;
         let width = region.columns.len();
         let length = (width * self.depth as usize).div_ceil(8);
         let mut above: &[u8] = &[];

@@ -163,8 +163,8 @@ fn split<S: Simd>(simd: S, row: &[u8], width: usize, runs: &mut [Run]) -> usize 
 
 /// Run counts that hint at the best coding, each as a multiple of the runs with
 /// [`Unchanged::Clear`].
-#[derive(Clone, Copy, Default)]
-pub struct Census {
+#[derive(Clone, Copy)]
+pub struct RunCounts {
     /// The runs with [`Unchanged::Opaque`].
     pub opaque: f32,
     /// The runs that end only because transparency starts or stops.
@@ -173,7 +173,7 @@ pub struct Census {
     pub opaque_run_length: f32,
 }
 
-impl Census {
+impl RunCounts {
     pub fn of(before: &Frame, frame: &Frame, region: &Region) -> Self {
         let (left, level) = (region.columns.start, Level::new());
         let mut totals = [1; 3];

@@ -2,31 +2,34 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
-use super::{Encoder, Film, Worker};
+use super::changes::Region;
+use super::{Compressor, Encoder, Muxer, Packet, Properties};
 use crate::error::Result;
 use crate::frame::{Frame, SLACK};
+use crate::sink::Sink;
 
 /// The format cannot name its matrix. ffmpeg assumes BT.601 unless it is told otherwise.
 #[derive(Clone, Copy)]
-pub enum Matrix {
+pub enum ColorMatrix {
     Bt601,
     Bt709,
 }
 
 pub struct Y4m {
-    film: Film,
+    properties: Properties,
     /// Y, Cb and Cr for each palette entry, padded to whole vectors.
     tables: [Vec<u8>; 3],
 }
 
 impl Y4m {
-    pub fn new(film: Film, matrix: Matrix) -> Self {
+    pub fn new(properties: Properties, matrix: ColorMatrix) -> Self {
         let (red_weight, blue_weight) = match matrix {
-            Matrix::Bt601 => (0.299, 0.114),
-            Matrix::Bt709 => (0.2126, 0.0722),
+            ColorMatrix::Bt601 => (0.299, 0.114),
+            ColorMatrix::Bt709 => (0.2126, 0.0722),
         };
-        let mut tables = [(); 3].map(|()| vec![0; film.palette.len().next_multiple_of(SLACK)]);
-        for (index, color) in film.palette.iter().enumerate() {
+        let mut tables =
+            [(); 3].map(|()| vec![0; properties.palette.len().next_multiple_of(SLACK)]);
+        for (index, color) in properties.palette.iter().enumerate() {
             let [red, green, blue, _] = color.map(|channel| f64::from(channel) / 255.0);
             let luma =
                 red_weight * red + (1.0 - red_weight - blue_weight) * green + blue_weight * blue;
@@ -34,7 +37,7 @@ impl Y4m {
             tables[1][index] = (128.0 + 112.0 * (blue - luma) / (1.0 - blue_weight)).round() as u8;
             tables[2][index] = (128.0 + 112.0 * (red - luma) / (1.0 - red_weight)).round() as u8;
         }
-        Self { film, tables }
+        Self { properties, tables }
     }
 
     fn encode(
@@ -43,8 +46,8 @@ impl Y4m {
         [upper, lower]: &mut [Vec<u8>; 2],
         mut bytes: Vec<u8>,
     ) -> Vec<u8> {
-        let (width, level) = (self.film.width, Level::new());
-        bytes.reserve(width * self.film.height * 3 / 2 + 6);
+        let (width, level) = (self.properties.width, Level::new());
+        bytes.reserve(width * self.properties.height * 3 / 2 + 6);
         bytes.extend(b"FRAME\n");
         for (row, repeat) in frame.stripes() {
             dispatch!(level, simd => look_up(simd, &self.tables[0], row, upper));
@@ -98,23 +101,36 @@ fn average(upper: &[u8], lower: &[u8], bytes: &mut Vec<u8>) {
 }
 
 impl Encoder for Y4m {
-    fn header(&self) -> Result<Vec<u8>> {
-        let Film { width, height, timing, .. } = self.film;
-        let (frames, seconds) = timing.rate.into_raw();
-        let pixels = "Ip A1:1 C420jpeg XCOLORRANGE=LIMITED";
-        Ok(format!("YUV4MPEG2 W{width} H{height} F{frames}:{seconds} {pixels}\n").into())
+    fn compressor(&self) -> Compressor<'_> {
+        let mut rows = [(); 2].map(|()| vec![0; self.properties.width.next_multiple_of(SLACK)]);
+        Box::new(move |_, frame, bytes| {
+            Ok(Packet::opaque(self.encode(frame, &mut rows, bytes), Region::all_of(frame)))
+        })
     }
 
-    fn worker(&self) -> Worker<'_> {
-        let mut rows = [(); 2].map(|()| vec![0; self.film.width.next_multiple_of(SLACK)]);
-        Box::new(move |_, _, frame, bytes| Ok(self.encode(frame, &mut rows, bytes)))
+    fn muxer<'m>(&'m self, sink: &'m mut dyn Sink) -> Result<Box<dyn Muxer + 'm>> {
+        let Properties { width, height, timing, .. } = self.properties;
+        let (frames, seconds) = timing.rate.into_raw();
+        let pixels = "Ip A1:1 C420jpeg XCOLORRANGE=LIMITED";
+        sink.write(
+            format!("YUV4MPEG2 W{width} H{height} F{frames}:{seconds} {pixels}\n").as_bytes(),
+        )?;
+        Ok(Box::new(Y4mMuxer(sink)))
     }
 
     fn bytes_for(&self, _: u64) -> (u64, u64) {
-        (0, (self.film.width * self.film.height * 3 / 2) as u64)
+        (0, (self.properties.width * self.properties.height * 3 / 2) as u64)
     }
 
     fn is_raw(&self) -> bool {
         true
+    }
+}
+
+struct Y4mMuxer<'m>(&'m mut dyn Sink);
+
+impl Muxer for Y4mMuxer<'_> {
+    fn write(&mut self, _: u64, packet: &mut Packet) -> Result<()> {
+        self.0.write_frame(&mut packet.bytes)
     }
 }

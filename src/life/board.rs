@@ -3,17 +3,17 @@
 //! The board is one run of words, row after row. Each row has at least two spare bits at its end:
 //! the first is the cell to the right of that row, and the last is the cell to the left of the
 //! next. With a spare row above and below, every cell has its eight neighbors at fixed offsets, so
-//! a generation is one pass of the kernel. The spare bits are then refilled along the seams:
+//! a generation is one pass of the kernel. The spare bits are then refilled across the edges:
 //! runs of bit copies, worked out once from the [`Topology`].
 
 use std::ops::ControlFlow;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 
 use super::bitmap::{Bitmap, Window, bits_at, low_bits, set_bits_at};
+use super::cell_set::{Block, CellSet, Visitor, area_of, place_of};
 use super::edges::Topology;
-use super::field::{Block, Field, Visitor, area_of, place_of};
 use super::kernel::{
     Kernel, Logic, MOST_LANES, Sum, Words, count_ones, load, row_sum, store, with_kernel,
 };
@@ -51,7 +51,7 @@ fn stride_for(width: i64) -> usize {
 }
 
 /// `length` bit copies at evenly spaced places. Each pair is (to, from).
-struct Seam {
+struct EdgeCopy {
     first: (i64, i64),
     step: (i64, i64),
     length: i64,
@@ -60,7 +60,7 @@ struct Seam {
 struct Shape {
     area: Rect,
     stride: usize,
-    seams: Vec<Seam>,
+    edge_copies: Vec<EdgeCopy>,
     /// Which bits are on the board, for the words of a row and on into the next.
     on_board: Vec<u64>,
 }
@@ -72,7 +72,7 @@ impl Shape {
         let on_board = (0..stride + MOST_LANES)
             .map(|word| low_bits(width - (word % stride * 64) as i64))
             .collect();
-        let mut shape = Self { area, stride, seams: Vec::new(), on_board };
+        let mut shape = Self { area, stride, edge_copies: Vec::new(), on_board };
         let ends = [-1, height].into_iter().flat_map(|v| (-1..=width).map(move |u| (u, v)));
         let sides = [-1, width].into_iter().flat_map(|u| (0..height).map(move |v| (u, v)));
         for (u, v) in ends.chain(sides) {
@@ -84,7 +84,7 @@ impl Shape {
     }
 
     fn add_copy(&mut self, to: i64, from: i64) {
-        if let Some(Seam { first, step, length }) = self.seams.last_mut() {
+        if let Some(EdgeCopy { first, step, length }) = self.edge_copies.last_mut() {
             if *length == 1 {
                 *step = (to - first.0, from - first.1);
             }
@@ -92,7 +92,7 @@ impl Shape {
                 return *length += 1;
             }
         }
-        self.seams.push(Seam { first: (to, from), step: (0, 0), length: 1 });
+        self.edge_copies.push(EdgeCopy { first: (to, from), step: (0, 0), length: 1 });
     }
 
     /// The words of the board's own rows.
@@ -110,11 +110,11 @@ impl Shape {
         vec![0; self.rows().end + self.stride + 1 + MOST_LANES]
     }
 
-    fn sew(&self, words: &mut [u64]) {
+    fn copy_edges(&self, words: &mut [u64]) {
         let rows = self.rows();
         words[..rows.start].fill(0);
         words[rows.end..].fill(0);
-        for &Seam { first: (to, from), step, length } in &self.seams {
+        for &EdgeCopy { first: (to, from), step, length } in &self.edge_copies {
             if step == (1, 1) {
                 for done in (0..length).step_by(64) {
                     let bits = bits_at(words, from + done) & low_bits(length - done);
@@ -132,7 +132,7 @@ impl Shape {
 }
 
 pub struct Board {
-    shape: Rc<Shape>,
+    shape: Arc<Shape>,
     words: Vec<u64>,
     /// Where the next generation is written; empty until it is needed.
     spare: Vec<u64>,
@@ -151,15 +151,15 @@ impl PartialEq for Board {
 }
 
 impl Board {
-    pub fn new(cells: &(impl Field + ?Sized), area: Rect, topology: Topology) -> Self {
+    pub fn new(cells: &(impl CellSet + ?Sized), area: Rect, topology: Topology) -> Self {
         let shape = Shape::new(area, topology);
         let mut words = shape.blank();
         let bitmap = cells.paint(Window { cells: area, zoom: 1 });
         for (y, row) in words[shape.rows()].chunks_exact_mut(shape.stride).enumerate() {
             row[..bitmap.row(y).len()].copy_from_slice(bitmap.row(y));
         }
-        shape.sew(&mut words);
-        Self { shape: Rc::new(shape), words, spare: Vec::new() }
+        shape.copy_edges(&mut words);
+        Self { shape: Arc::new(shape), words, spare: Vec::new() }
     }
 
     pub fn word_count(&self) -> u64 {
@@ -195,7 +195,7 @@ impl Board {
                 step_part(0, own);
             });
         }
-        self.shape.sew(&mut self.spare);
+        self.shape.copy_edges(&mut self.spare);
         std::mem::swap(&mut self.words, &mut self.spare);
     }
 
@@ -255,7 +255,7 @@ fn step_rows<S: Simd>(
     }
 }
 
-impl Field for Board {
+impl CellSet for Board {
     fn visit(&self, visitor: Visitor) -> ControlFlow<()> {
         let area = self.shape.area;
         let (first, last) =

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use foldhash::HashMap;
 
 use super::bitmap::{bits_at, low_bits};
-use super::field::{BLOCK_ROWS, Block, Field, Place, Visitor, area_of, place_of};
+use super::cell_set::{BLOCK_ROWS, Block, CellSet, Place, Visitor, area_of, place_of};
 use crate::geometry::Rect;
 
 /// With its share of the index.
@@ -21,35 +21,33 @@ pub struct Cells {
 }
 
 impl Cells {
-    pub fn of(field: &(impl Field + ?Sized)) -> Self {
+    pub fn of(set: &(impl CellSet + ?Sized)) -> Self {
         let mut cells = Self::default();
-        cells.merge(field);
+        cells.merge(set);
         cells
     }
 
-    /// The cells of `field` that lie in `keep`.
-    pub fn within(field: &impl Field, keep: Rect) -> Self {
+    /// The cells of `set` that lie in `keep`.
+    pub fn within(set: &impl CellSet, keep: Rect) -> Self {
         let mut cells = Self::default();
-        field.for_each_block(&mut |place, block| {
-            cells.add_block(place, &block.clipped(place, keep))
-        });
+        set.for_each_block(&mut |place, block| cells.add_block(place, &block.clipped(place, keep)));
         cells
     }
 
-    /// The cells of `field` that do not lie in `omit`.
-    pub fn outside(field: &impl Field, omit: Rect) -> Self {
+    /// The cells of `set` that do not lie in `omit`.
+    pub fn outside(set: &impl CellSet, omit: Rect) -> Self {
         let mut cells = Self::default();
-        field.for_each_block(&mut |place, block| {
+        set.for_each_block(&mut |place, block| {
             let inside = block.clipped(place, omit);
             cells.add_block(place, &Block(std::array::from_fn(|y| block.0[y] ^ inside.0[y])));
         });
         cells
     }
 
-    /// The cells of `field` that are not among `omit`.
-    pub fn without(field: &impl Field, omit: &Self) -> Self {
+    /// The cells of `set` that are not among `omit`.
+    pub fn without(set: &impl CellSet, omit: &Self) -> Self {
         let mut cells = Self::default();
-        field.for_each_block(&mut |place, block| {
+        set.for_each_block(&mut |place, block| {
             let omitted = omit.block(place);
             cells.add_block(place, &Block(std::array::from_fn(|y| block.0[y] & !omitted.0[y])));
         });
@@ -60,8 +58,8 @@ impl Cells {
         self.block(place_of(x, y)).0[y.rem_euclid(BLOCK_ROWS as i64) as usize] >> (x & 63) & 1 == 1
     }
 
-    pub fn equals(&self, field: &impl Field) -> bool {
-        self.population() == field.population() && self.accounts_for(field, 0, 0)
+    pub fn equals(&self, set: &impl CellSet) -> bool {
+        self.population() == set.population() && self.accounts_for(set, 0, 0)
     }
 
     /// The box of the live cells in each occupied block.
@@ -104,8 +102,8 @@ impl Cells {
         }
     }
 
-    pub fn merge(&mut self, field: &(impl Field + ?Sized)) {
-        field.for_each_block(&mut |place, block| self.add_block(place, block));
+    pub fn merge(&mut self, set: &(impl CellSet + ?Sized)) {
+        set.for_each_block(&mut |place, block| self.add_block(place, block));
     }
 
     /// Sets up to 64 cells from (x, y) rightwards.
@@ -182,18 +180,18 @@ impl Cells {
         }))
     }
 
-    /// Whether each occupied block of `field` equals these cells moved by (dx, dy). With equal
+    /// Whether each occupied block of `set` equals these cells moved by (dx, dy). With equal
     /// populations, that makes the two equal.
-    pub fn accounts_for(&self, field: &(impl Field + ?Sized), dx: i64, dy: i64) -> bool {
+    pub fn accounts_for(&self, set: &(impl CellSet + ?Sized), dx: i64, dy: i64) -> bool {
         let mut compare = |place, block: &Block| {
             let area = area_of(place);
             keep_going_if(self.patch_at(area.x - dx, area.y - dy) == *block)
         };
-        field.visit(&mut compare).is_continue()
+        set.visit(&mut compare).is_continue()
     }
 
-    /// Whether these are exactly the cells of `field` that lie in `window`.
-    pub fn equals_within(&self, field: &impl Field, window: Rect) -> bool {
+    /// Whether these are exactly the cells of `set` that lie in `window`.
+    pub fn equals_within(&self, set: &impl CellSet, window: Rect) -> bool {
         let mut matched = 0;
         let mut compare = |place, block: &Block| {
             if !area_of(place).overlaps(window) {
@@ -203,7 +201,7 @@ impl Cells {
             matched += usize::from(!inside.is_empty());
             keep_going_if(inside == *self.block(place))
         };
-        field.visit(&mut compare).is_continue() && matched == self.blocks.len()
+        set.visit(&mut compare).is_continue() && matched == self.blocks.len()
     }
 }
 
@@ -211,7 +209,7 @@ fn keep_going_if(condition: bool) -> ControlFlow<()> {
     if condition { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
 }
 
-impl Field for Cells {
+impl CellSet for Cells {
     fn visit(&self, visitor: Visitor) -> ControlFlow<()> {
         self.places.iter().zip(&self.blocks).try_for_each(|(&place, block)| visitor(place, block))
     }

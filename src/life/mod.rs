@@ -2,14 +2,14 @@
 
 mod bitmap;
 mod board;
+mod cell_set;
 mod cells;
-mod context;
 mod edges;
-mod field;
 mod hashlife;
 mod kernel;
 mod plane;
 mod rule;
+mod settings;
 mod tiles;
 mod world;
 
@@ -18,13 +18,13 @@ mod tests;
 
 pub use bitmap::{Bitmap, Window};
 pub use board::check_board_size;
+pub use cell_set::CellSet;
 pub use cells::Cells;
-pub use context::Resources;
 pub use edges::{Edges, Grid, Topology};
-pub use field::Field;
 pub use hashlife::QuadtreeBuilder;
 pub use kernel::block_totals;
 pub use rule::Rule;
+pub use settings::Resources;
 pub use world::{Pattern, World};
 
 /// No live cell may lie further than this from the origin.

@@ -1,81 +1,96 @@
 //! The infinite plane, and the choice between its two engines.
 //!
 //! Work is counted in steps of one tile. What tiles would cost is easy to foresee; what HashLife
-//! would cost is not, so it is tried. It starts with short leaps, doubles them, and may fall behind
-//! tiles by a small share of the whole job before the world goes back to tiles. A trial keeps the
-//! generations that it gained, and comes round again once tiles have done enough further work.
+//! would cost is not, so it is tried. It starts with short leaps and doubles them. It may waste a
+//! small share of what tiles would spend on the whole job; then the world goes back to tiles. The
+//! generations that it gained are kept, and it is tried again once tiles have done more work.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
+use super::cell_set::CellSet;
 use super::cells::Cells;
-use super::context::Context;
-use super::field::Field;
-use super::hashlife::{Allowance, Forest, Halt, Quadtree, Tree};
+use super::hashlife::{Halt, LeapLimit, Quadtree, SharedStore, Tree};
+use super::settings::Settings;
 use super::tiles::Tiles;
 use crate::error::{Error, Result};
+use crate::observer::Observer;
 
 /// HashLife may waste one part in this many of what tiles would spend.
-const TRIAL_SHARE: u64 = 8;
-/// A trial with less credit than this would tell nothing.
+const WASTE_SHARE: u64 = 8;
+/// HashLife needs about this much work to fill its tables, so a shorter trial would tell nothing.
 const MIN_TRIAL_WORK: u64 = 40_000;
-/// A second or two of tiles.
+/// A second or two of tiles. Work that lies further ahead counts only as the past work grows, or a
+/// distant goal would excuse any waste on a world that never calms down.
 const NEAR_FUTURE_WORK: u64 = 100_000_000;
 /// What it costs to move one block from one engine to the other.
 const MOVE_WORK: u64 = 16;
 /// Shorter advances than this leave HashLife nothing to skip.
 const MIN_TRIAL_GENERATIONS: u64 = 64;
+/// Sixteen generations are what the smallest square advances at once; HashLife is poor at fewer.
 const FIRST_LEAP_POWER: u32 = 4;
+/// A longer leap would need a square that is past the coordinate limit.
 const MAX_LEAP_POWER: u32 = 58;
+/// A fraction of a millisecond, after which progress is reported.
 const WORK_BETWEEN_POLLS: u64 = 1 << 14;
+
+/// The shares of the memory limit. A world may be held twice while it is copied, so tiles get half.
+const MOST_FOR_TILES: f64 = 1.0 / 2.0;
+/// A world moves into tiles only if it can still grow by a third there.
+const MOST_FOR_NEW_TILES: f64 = 3.0 / 8.0;
+/// HashLife's tables grow by doubling, which takes half as much again for a moment.
+const MOST_FOR_HASHLIFE: f64 = 2.0 / 3.0;
+/// A tree that is larger than this without its futures leaves too little room to compute them.
+const MOST_FOR_BARE_TREE: f64 = 1.0 / 8.0;
+/// What a tree may take beside tiles, or when it is made from cells that were too many for tiles.
+const MOST_FOR_IDLE_TREE: f64 = 1.0 / 16.0;
 
 #[derive(Clone)]
 enum Engine {
     /// The seed, which needs no engine until it moves.
     Seed(Arc<Cells>),
-    Tiles(Rc<Tiles>),
+    Tiles(Arc<Tiles>),
     Tree(Tree),
 }
 
 #[derive(Clone)]
 pub struct Plane {
     engine: Engine,
-    forest: Rc<Forest>,
+    store: Arc<SharedStore>,
     /// What tiles have spent, or would have spent, on the generations so far.
     tile_work: u64,
     /// How much more than that HashLife has spent.
-    debt: u64,
+    wasted_work: u64,
     /// How many tiles had to be computed for each occupied block, when the world left them.
     activity: f64,
     /// The next leap is at most 2^this generations.
     leap_power: u32,
-    /// No leap has succeeded since garbage was last collected.
-    starved: bool,
+    /// No leap has succeeded since memory last ran out.
+    is_short_of_memory: bool,
 }
 
 impl Plane {
-    fn new(engine: Engine, forest: Rc<Forest>) -> Self {
+    fn new(engine: Engine, store: Arc<SharedStore>) -> Self {
         Self {
             engine,
-            forest,
+            store,
             tile_work: 0,
-            debt: 0,
+            wasted_work: 0,
             activity: 1.0,
             leap_power: FIRST_LEAP_POWER,
-            starved: false,
+            is_short_of_memory: false,
         }
     }
 
     pub fn from_cells(cells: Arc<Cells>) -> Self {
-        Self::new(Engine::Seed(cells), Rc::default())
+        Self::new(Engine::Seed(cells), Arc::default())
     }
 
     pub fn from_quadtree(pattern: &Quadtree) -> Self {
-        let forest = Rc::<Forest>::default();
-        Self::new(Engine::Tree(forest.transplant(pattern)), forest)
+        let store = Arc::<SharedStore>::default();
+        Self::new(Engine::Tree(store.import(pattern)), store)
     }
 
-    pub fn read<T>(&self, query: impl FnOnce(&dyn Field) -> T) -> T {
+    pub fn read<T>(&self, query: impl FnOnce(&dyn CellSet) -> T) -> T {
         match &self.engine {
             Engine::Seed(cells) => query(&**cells),
             Engine::Tiles(tiles) => query(&**tiles),
@@ -92,16 +107,21 @@ impl Plane {
     }
 
     /// Advances by at least one of the `wanted` generations, and returns how many.
-    pub fn advance_some(&mut self, wanted: u64, context: &Context) -> Result<u64> {
+    pub fn advance_some(
+        &mut self,
+        wanted: u64,
+        settings: &Settings,
+        progress: &dyn Observer,
+    ) -> Result<u64> {
         loop {
             let advanced = match &self.engine {
-                Engine::Seed(cells) if fits_in_tiles(cells.block_count(), context) => {
-                    self.engine = Engine::Tiles(Rc::new(Tiles::new(&**cells)));
+                Engine::Seed(cells) if fits_in_tiles(cells.block_count(), settings) => {
+                    self.engine = Engine::Tiles(Arc::new(Tiles::new(&**cells)));
                     0
                 }
-                Engine::Seed(_) => self.compress(context).map(|()| 0)?,
-                Engine::Tiles(_) => self.step_tiles(wanted, context)?,
-                Engine::Tree(tree) => self.leap(tree.clone(), wanted, context)?,
+                Engine::Seed(_) => self.compress(settings).map(|()| 0)?,
+                Engine::Tiles(_) => self.step_tiles(wanted, settings)?,
+                Engine::Tree(tree) => self.leap(tree.clone(), wanted, settings, progress)?,
             };
             if advanced > 0 {
                 return Ok(advanced);
@@ -109,27 +129,25 @@ impl Plane {
         }
     }
 
-    /// What HashLife may still waste, if tiles would spend `work_ahead` on the rest of this
-    /// advance.
-    fn credit(&self, work_ahead: u64) -> u64 {
-        // Only so much of a distant goal counts, or it would excuse any waste on a world that never
-        // calms down.
-        let work_ahead =
-            work_ahead.min(self.tile_work.saturating_mul(TRIAL_SHARE / 2).max(NEAR_FUTURE_WORK));
-        (self.tile_work.saturating_add(work_ahead) / TRIAL_SHARE).saturating_sub(self.debt)
+    /// What HashLife may still waste, if tiles would spend `work_ahead` on the rest of this advance.
+    fn waste_allowed(&self, work_ahead: u64) -> u64 {
+        let most_ahead = self.tile_work.saturating_mul(WASTE_SHARE / 2).max(NEAR_FUTURE_WORK);
+        let whole_job = self.tile_work.saturating_add(work_ahead.min(most_ahead));
+        (whole_job / WASTE_SHARE).saturating_sub(self.wasted_work)
     }
 
-    fn step_tiles(&mut self, wanted: u64, context: &Context) -> Result<u64> {
+    fn step_tiles(&mut self, wanted: u64, settings: &Settings) -> Result<u64> {
         let Engine::Tiles(tiles) = &mut self.engine else { return Ok(0) };
-        let tiles = Rc::make_mut(tiles);
+        let tiles = Arc::make_mut(tiles);
         let (mut done, mut work) = (0, 0);
-        // HashLife is poor at short leaps, so what is left for it is a multiple of its first.
+        // The generations that are left for HashLife should be a multiple of its first leap.
         while done < wanted
             && (work < WORK_BETWEEN_POLLS || (wanted - done).trailing_zeros() < FIRST_LEAP_POWER)
         {
-            let computed = tiles.step(&context.kernel);
+            let computed = tiles.step(&settings.kernel);
             (done, work) = (done + 1, work + computed);
             if computed == 0 {
+                // All tiles sleep, so the world only takes turns between its two stored generations.
                 if (wanted - done) % 2 == 1 {
                     tiles.flip();
                 }
@@ -138,16 +156,16 @@ impl Plane {
         }
         let (count, per_generation) = (tiles.tile_count(), work.div_ceil(done));
         self.tile_work = self.tile_work.saturating_add(work);
-        // Asking for as much credit as has been lost makes trials ever rarer.
-        let stake = MIN_TRIAL_WORK.max(self.debt).saturating_add(2 * MOVE_WORK * count);
+        // A new trial must be able to spend as much as all earlier ones wasted, so trials get rarer.
+        let trial_work = MIN_TRIAL_WORK.max(self.wasted_work).saturating_add(2 * MOVE_WORK * count);
         let left = wanted - done;
-        if count * Tiles::BYTES_PER_TILE > context.resources.max_memory / 2 {
-            self.compress(context)?;
+        if count * Tiles::BYTES_PER_TILE > memory(MOST_FOR_TILES, settings) {
+            self.compress(settings)?;
         } else if left >= MIN_TRIAL_GENERATIONS
-            && fits_in_tiles(count, context)
-            && self.credit(per_generation.saturating_mul(left)) > stake
+            && fits_in_tiles(count, settings)
+            && self.waste_allowed(per_generation.saturating_mul(left)) > trial_work
         {
-            self.debt += MOVE_WORK * count;
+            self.wasted_work += MOVE_WORK * count;
             self.activity =
                 per_generation as f64 / self.read(|cells| cells.block_count()).max(1) as f64;
             self.move_to_tree();
@@ -156,45 +174,48 @@ impl Plane {
     }
 
     fn move_to_tree(&mut self) {
-        self.engine = Engine::Tree(self.read(|cells| self.forest.plant(cells)));
+        self.engine = Engine::Tree(self.read(|cells| self.store.tree_of(cells)));
         self.leap_power = FIRST_LEAP_POWER;
     }
 
-    /// Moves a world that is too large for tiles into a tree, if it is regular enough to gain by
-    /// it.
-    fn compress(&mut self, context: &Context) -> Result<()> {
-        self.forest.collect_garbage();
+    /// Moves a world that is too large for tiles into a tree, if it is regular enough to gain by it.
+    fn compress(&mut self, settings: &Settings) -> Result<()> {
+        self.store.collect_garbage();
         self.move_to_tree();
-        if self.forest.bytes() > context.resources.max_memory / 16 {
-            Err(out_of_memory(context))
-        } else {
-            Ok(())
+        if self.store.bytes() > memory(MOST_FOR_IDLE_TREE, settings) {
+            return Err(out_of_memory(settings));
         }
+        Ok(())
     }
 
-    fn leap(&mut self, tree: Tree, wanted: u64, context: &Context) -> Result<u64> {
+    fn leap(
+        &mut self,
+        tree: Tree,
+        wanted: u64,
+        settings: &Settings,
+        progress: &dyn Observer,
+    ) -> Result<u64> {
         let blocks = tree.read(|cells| cells.block_count());
         let per_generation = (blocks as f64 * self.activity + 1.0) as u64;
-        // Odd bits go first, while the world is at its smallest.
+        // The low bits of `wanted` go first, while the world is at its smallest.
         let power = self.leap_power.min(wanted.trailing_zeros());
-        let worth = per_generation.saturating_mul(1 << power);
-        let credit = self
-            .credit(per_generation.saturating_mul(wanted))
+        let work_by_tiles = per_generation.saturating_mul(1 << power);
+        let most_work = work_by_tiles
+            .saturating_add(self.waste_allowed(per_generation.saturating_mul(wanted)))
             .saturating_add(MOVE_WORK.saturating_mul(blocks));
-        let can_leave = fits_in_tiles(blocks, context);
-        let limit = Allowance {
-            bytes: context.resources.max_memory / 3 * 2,
-            work: if can_leave { worth.saturating_add(credit) } else { u64::MAX },
+        let limit = LeapLimit {
+            bytes: memory(MOST_FOR_HASHLIFE, settings),
+            work: if fits_in_tiles(blocks, settings) { most_work } else { u64::MAX },
         };
-        let (outcome, work) = tree.leap(power, &context.kernel, limit, context.observer);
-        let gained = if outcome.is_ok() { worth } else { 0 };
+        let (outcome, work) = tree.leap(power, &settings.kernel, limit, progress);
+        let gained = if outcome.is_ok() { work_by_tiles } else { 0 };
         self.tile_work = self.tile_work.saturating_add(gained);
-        self.debt = self.debt.saturating_add(work).saturating_sub(gained);
+        self.wasted_work = self.wasted_work.saturating_add(work).saturating_sub(gained);
         match outcome {
             Ok(later) if later.is_in_range() => {
                 self.engine = Engine::Tree(later);
                 self.leap_power = self.leap_power.max(power + 1).min(MAX_LEAP_POWER);
-                self.starved = false;
+                self.is_short_of_memory = false;
                 return Ok(1 << power);
             }
             Ok(_) => {
@@ -205,36 +226,69 @@ impl Plane {
             }
             Err(Halt::Cancelled) => return Err(Error::interrupted()),
             Err(Halt::OutOfWork) => {
-                // What the trial learned helps the next one, unless tiles need the room.
-                if self.forest.bytes() > context.resources.max_memory / 16 {
-                    self.forest.collect_garbage();
+                // What this trial computed helps the next one, unless tiles need the room.
+                if self.store.bytes() > memory(MOST_FOR_IDLE_TREE, settings) {
+                    self.store.collect_garbage();
                 }
-                self.engine = Engine::Tiles(Rc::new(self.read(|cells| Tiles::new(cells))));
+                self.engine = Engine::Tiles(Arc::new(self.read(|cells| Tiles::new(cells))));
             }
             Err(Halt::OutOfMemory) => {
-                self.forest.collect_garbage();
+                self.store.collect_garbage();
                 self.leap_power = power.saturating_sub(1);
-                if (self.starved && power == 0)
-                    || self.forest.bytes() > context.resources.max_memory / 8
+                if (self.is_short_of_memory && power == 0)
+                    || self.store.bytes() > memory(MOST_FOR_BARE_TREE, settings)
                 {
-                    return Err(out_of_memory(context));
+                    return Err(out_of_memory(settings));
                 }
-                self.starved = true;
+                self.is_short_of_memory = true;
             }
         }
         Ok(0)
     }
 }
 
-/// Leaves a third to grow by before the world has to be compressed.
-fn fits_in_tiles(blocks: u64, context: &Context) -> bool {
-    blocks.saturating_mul(Tiles::BYTES_PER_TILE) <= context.resources.max_memory / 8 * 3
+fn memory(share: f64, settings: &Settings) -> u64 {
+    (settings.resources.max_memory as f64 * share) as u64
 }
 
-fn out_of_memory(context: &Context) -> Error {
+fn fits_in_tiles(blocks: u64, settings: &Settings) -> bool {
+    blocks.saturating_mul(Tiles::BYTES_PER_TILE) <= memory(MOST_FOR_NEW_TILES, settings)
+}
+
+fn out_of_memory(settings: &Settings) -> Error {
     Error::limit(format!(
         "the world has outgrown the memory limit of {}; raise --max-memory, stop sooner, or use \
          finite --edges",
-        bytesize::ByteSize(context.resources.max_memory)
+        bytesize::ByteSize(settings.resources.max_memory)
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::kernel::Kernel;
+    use crate::life::{Resources, Rule};
+
+    /// The engine that holds an acorn at the end, and its cells.
+    fn acorn_after(generations: u64, step: u64, max_memory: u64) -> (Engine, Cells) {
+        let acorn = [(1, 0), (3, 1), (0, 2), (1, 2), (4, 2), (5, 2), (6, 2)];
+        let mut plane = Plane::from_cells(Arc::new(acorn.into_iter().collect()));
+        let resources = Resources { threads: 1, max_memory };
+        let settings = Settings { rule: Rule::LIFE, kernel: Kernel::new(Rule::LIFE), resources };
+        let mut left = generations;
+        while left > 0 {
+            left -= plane.advance_some(step.min(left), &settings, &()).unwrap();
+        }
+        (plane.engine.clone(), plane.read(|cells| Cells::of(cells)))
+    }
+
+    #[test]
+    fn a_long_advance_moves_to_hashlife_and_gives_the_cells_that_tiles_give() {
+        let (engine, stepped) = acorn_after(60_000, 60, 1 << 30);
+        assert!(matches!(engine, Engine::Tiles(_)));
+        for max_memory in [1 << 30, 6_000_000] {
+            let (engine, leapt) = acorn_after(60_000, u64::MAX, max_memory);
+            assert!(matches!(engine, Engine::Tree(_)) && leapt.equals(&stepped));
+        }
+    }
 }

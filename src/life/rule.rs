@@ -37,6 +37,18 @@ impl Rule {
     /// Conway's Life, B3/S23.
     pub const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
 
+    /// The rule in which a dead cell is born, and a live one survives, at these neighbor counts.
+    /// Fails for a count above 8, and for birth at 0.
+    pub fn new(birth: &[u8], survival: &[u8]) -> Result<Self> {
+        if birth.contains(&0) || birth.iter().chain(survival).any(|&count| count > 8) {
+            return Err(Error::usage(
+                "a rule takes birth counts from 1 to 8, and survival counts from 0 to 8",
+            ));
+        }
+        let set = |counts: &[u8]| counts.iter().fold(0, |set, count| set | 1 << count);
+        Ok(Self { birth: set(birth), survival: set(survival) })
+    }
+
     /// Whether a cell with this many live neighbors is alive in the next generation.
     pub(crate) fn next(self, alive: bool, neighbors: u32) -> bool {
         (if alive { self.survival } else { self.birth }) >> neighbors & 1 == 1

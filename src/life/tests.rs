@@ -1,16 +1,16 @@
 //! Each engine on its own, against a set of points that is stepped one cell at a time.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::board::Board;
-use super::hashlife::{Allowance, Forest, Halt, Tree};
+use super::hashlife::{Halt, LeapLimit, SharedStore, Tree};
 use super::kernel::Kernel;
 use super::tiles::Tiles;
-use super::{Cells, Edges, Field, Rule, Window};
+use super::{CellSet, Cells, Edges, Rule, Window};
 use crate::geometry::Rect;
 
 type Points = BTreeSet<(i64, i64)>;
@@ -26,8 +26,8 @@ fn naive_step(points: &Points, rule: Rule) -> Points {
     totals.into_iter().filter(lives).map(|(cell, _)| cell).collect()
 }
 
-fn points_of(field: &(impl Field + ?Sized)) -> Points {
-    Cells::of(field).points().collect()
+fn points_of(set: &(impl CellSet + ?Sized)) -> Points {
+    Cells::of(set).points().collect()
 }
 
 fn random_rule(rng: &mut Xoshiro256PlusPlus) -> Rule {
@@ -51,7 +51,7 @@ fn soup(rng: &mut Xoshiro256PlusPlus) -> Points {
 fn leap(mut tree: Tree, generations: u64, kernel: &Kernel) -> Tree {
     for power in (0..64).filter(|power| generations >> power & 1 == 1) {
         tree = tree
-            .leap(power, kernel, Allowance { bytes: u64::MAX, work: u64::MAX }, &())
+            .leap(power, kernel, LeapLimit { bytes: u64::MAX, work: u64::MAX }, &())
             .0
             .ok()
             .unwrap();
@@ -70,8 +70,8 @@ fn all_engines_agree_with_the_naive_model() {
         }
         let mut expected = soup(rng);
         let cells: Cells = expected.iter().copied().collect();
-        let forest = Rc::<Forest>::default();
-        let (mut tiles, mut tree) = (Tiles::new(&cells), forest.plant(&cells));
+        let shared = Arc::<SharedStore>::default();
+        let (mut tiles, mut tree) = (Tiles::new(&cells), shared.tree_of(&cells));
         let mut board =
             Board::new(&cells, Rect::new(-150, -120, 330, 260), Edges::Dead.topology().unwrap());
         for _ in 0..3 {
@@ -82,18 +82,18 @@ fn all_engines_agree_with_the_naive_model() {
                 board.step(&kernel, 1);
             }
             tree = leap(tree, step, &kernel);
-            forest.collect_garbage();
-            let check = |engine: &str, field: &dyn Field| {
-                assert_eq!(points_of(field), expected, "{engine}, case {case}, {rule}");
-                assert_eq!(field.population(), expected.len() as u128, "{engine}, case {case}");
+            shared.collect_garbage();
+            let check = |engine: &str, set: &dyn CellSet| {
+                assert_eq!(points_of(set), expected, "{engine}, case {case}, {rule}");
+                assert_eq!(set.population(), expected.len() as u128, "{engine}, case {case}");
                 assert_eq!(
-                    field.bounds(),
+                    set.bounds(),
                     expected.iter().map(|&(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::union)
                 );
             };
             check("board", &board);
             check("tiles", &tiles);
-            tree.read(|field| check("tree", field));
+            tree.read(|set| check("tree", set));
         }
     }
 }
@@ -111,7 +111,8 @@ fn sleeping_tiles_and_long_leaps_match_the_naive_model() {
         }
         assert_eq!(points_of(&tiles), expected);
         assert_eq!(
-            leap(Rc::<Forest>::default().plant(&cells), 900, &kernel).read(|tree| points_of(tree)),
+            leap(Arc::<SharedStore>::default().tree_of(&cells), 900, &kernel)
+                .read(|tree| points_of(tree)),
             expected
         );
     }
@@ -133,8 +134,8 @@ fn tiles_sleep_on_ash_and_are_freed_behind_a_glider() {
 fn a_leap_that_was_given_up_can_be_taken_again() {
     let kernel = Kernel::new(Rule::LIFE);
     let r_pentomino: Cells = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)].into_iter().collect();
-    let tree = Rc::<Forest>::default().plant(&r_pentomino);
-    let (outcome, _) = tree.leap(11, &kernel, Allowance { bytes: u64::MAX, work: 5000 }, &());
+    let tree = Arc::<SharedStore>::default().tree_of(&r_pentomino);
+    let (outcome, _) = tree.leap(11, &kernel, LeapLimit { bytes: u64::MAX, work: 5000 }, &());
     assert!(matches!(outcome, Err(Halt::OutOfWork)));
     assert_eq!(leap(tree, 1 << 11, &kernel).read(|cells| cells.population()), 116);
 }
@@ -173,7 +174,7 @@ fn every_engine_lights_a_pixel_if_any_of_its_cells_is_alive() {
         assert_eq!(board.paint(window), expected, "board, case {case}");
         assert_eq!(Tiles::new(&cells).paint(window), expected, "tiles, case {case}");
         assert_eq!(
-            Rc::<Forest>::default().plant(&cells).read(|tree| tree.paint(window)),
+            Arc::<SharedStore>::default().tree_of(&cells).read(|tree| tree.paint(window)),
             expected,
             "tree, case {case}"
         );

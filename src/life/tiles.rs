@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 use fearless_simd::{prelude::*, u32x16};
 use foldhash::HashMap;
 
-use super::field::{BLOCK_ROWS, Block, Field, Place, Visitor};
+use super::cell_set::{BLOCK_ROWS, Block, CellSet, Place, Visitor};
 use super::kernel::{
     Kernel, Logic, MOST_LANES, Sum, Words, count_ones, load, row_sum, store, with_kernel,
 };
@@ -30,6 +30,7 @@ const LAST_ROW: Rows = 1 << (BLOCK_ROWS - 1);
 
 /// So many tiles are checked for sleep at once.
 const GROUP: usize = 64;
+/// Empty tiles are freed after so many steps, in which a glider crosses one or two of them.
 const SWEEP_INTERVAL: u64 = 256;
 
 #[derive(Clone, Copy, Default)]
@@ -59,7 +60,7 @@ impl Tiles {
     /// With its share of the index, and of the room that vectors keep for growing.
     pub const BYTES_PER_TILE: u64 = 2 * size_of::<Block>() as u64 + 128;
 
-    pub fn new(cells: &(impl Field + ?Sized)) -> Self {
+    pub fn new(cells: &(impl CellSet + ?Sized)) -> Self {
         let mut tiles = Self {
             now: vec![Block::EMPTY],
             before: vec![Block::EMPTY],
@@ -265,7 +266,7 @@ fn step_tile<S: Simd>(
     (changed, neighbors_touched(changed & 1 != 0, changed & LAST_ROW != 0, west, east))
 }
 
-impl Field for Tiles {
+impl CellSet for Tiles {
     fn visit(&self, visitor: Visitor) -> ControlFlow<()> {
         let mut occupied = self.places.iter().zip(&self.now).filter(|(_, block)| !block.is_empty());
         occupied.try_for_each(|(&place, block)| visitor(place, block))

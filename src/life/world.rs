@@ -1,23 +1,23 @@
-//! One generation of a pattern that can move on: the only face that the engines show.
+//! One generation of a pattern that can move on. It hides which engine holds the cells.
 
 use std::ops::ControlFlow;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::bitmap::{Bitmap, Window};
 use super::board::{Board, check_board_size};
+use super::cell_set::{CellSet, Visitor};
 use super::cells::Cells;
-use super::context::{Context, Resources};
 use super::edges::Topology;
-use super::field::{Field, Visitor};
 use super::hashlife::Quadtree;
 use super::kernel::Kernel;
 use super::plane::Plane;
 use super::rule::Rule;
+use super::settings::{Resources, Settings};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::observer::{Observer, check_cancelled};
 
+/// About a millisecond of stepping, after which progress is reported.
 const WORDS_BETWEEN_POLLS: u64 = 1 << 20;
 
 /// The live cells of a seed.
@@ -28,7 +28,7 @@ pub enum Pattern {
 }
 
 impl Pattern {
-    pub fn read<T>(&self, query: impl FnOnce(&dyn Field) -> T) -> T {
+    pub fn read<T>(&self, query: impl FnOnce(&dyn CellSet) -> T) -> T {
         match self {
             Self::Cells(cells) => query(&**cells),
             Self::Tree(tree) => tree.read(query),
@@ -38,37 +38,36 @@ impl Pattern {
 
 #[derive(Clone)]
 enum Space {
-    Board(Rc<Board>),
+    Board(Arc<Board>),
     Plane(Plane),
 }
 
 /// Cloning is cheap: cells are copied only when one of the clones advances.
 #[derive(Clone)]
-pub struct World<'a> {
+pub struct World {
     space: Space,
     generation: u64,
-    context: Rc<Context<'a>>,
+    settings: Arc<Settings>,
 }
 
-impl<'a> World<'a> {
+impl World {
     /// Generation 0, on a finite `board` or else on the infinite plane.
     pub fn new(
         pattern: &Pattern,
         board: Option<(Rect, Topology)>,
         rule: Rule,
         resources: Resources,
-        observer: &'a dyn Observer,
     ) -> Result<Self> {
         let space = match (board, pattern) {
             (Some((area, topology)), _) => {
                 check_board_size(area.width, area.height, resources.max_memory)?;
-                Space::Board(Rc::new(pattern.read(|cells| Board::new(cells, area, topology))))
+                Space::Board(Arc::new(pattern.read(|cells| Board::new(cells, area, topology))))
             }
             (None, Pattern::Cells(cells)) => Space::Plane(Plane::from_cells(cells.clone())),
             (None, Pattern::Tree(tree)) => Space::Plane(Plane::from_quadtree(tree)),
         };
-        let context = Rc::new(Context { rule, kernel: Kernel::new(rule), resources, observer });
-        Ok(Self { space, generation: 0, context })
+        let settings = Arc::new(Settings { rule, kernel: Kernel::new(rule), resources });
+        Ok(Self { space, generation: 0, settings })
     }
 
     /// Other cells, alone on an infinite plane, under the same rule and at the same generation.
@@ -76,7 +75,7 @@ impl<'a> World<'a> {
         Self {
             space: Space::Plane(Plane::from_cells(Arc::new(cells))),
             generation: self.generation,
-            context: self.context.clone(),
+            settings: self.settings.clone(),
         }
     }
 
@@ -85,18 +84,14 @@ impl<'a> World<'a> {
     }
 
     pub fn rule(&self) -> Rule {
-        self.context.rule
-    }
-
-    pub fn observer(&self) -> &'a dyn Observer {
-        self.context.observer
+        self.settings.rule
     }
 
     pub fn is_finite(&self) -> bool {
         matches!(self.space, Space::Board(_))
     }
 
-    fn read<T>(&self, query: impl FnOnce(&dyn Field) -> T) -> T {
+    fn read<T>(&self, query: impl FnOnce(&dyn CellSet) -> T) -> T {
         match &self.space {
             Space::Board(board) => query(&**board),
             Space::Plane(plane) => plane.read(query),
@@ -104,29 +99,43 @@ impl<'a> World<'a> {
     }
 
     /// Advances to `generation`, unless the world is already there or later.
-    pub fn advance_to(&mut self, generation: u64) -> Result<()> {
-        let context = &*self.context;
-        let mut anchor = None;
+    pub fn advance_to(&mut self, generation: u64, progress: &dyn Observer) -> Result<()> {
+        let settings = &*self.settings;
+        let mut earlier = None;
         while self.generation < generation {
             let wanted = generation - self.generation;
             self.generation += match &mut self.space {
-                Space::Plane(plane) => plane.advance_some(wanted, context)?,
-                Space::Board(board) => advance_board(board, wanted, &mut anchor, context),
+                Space::Plane(plane) => plane.advance_some(wanted, settings, progress)?,
+                Space::Board(board) => advance_board(board, wanted, &mut earlier, settings),
             };
-            context.observer.reached(self.generation);
-            check_cancelled(context.observer)?;
+            progress.reached(self.generation);
+            check_cancelled(progress)?;
         }
         Ok(())
     }
 
-    pub fn advance(&mut self, generations: u64) -> Result<()> {
-        self.advance_to(self.generation + generations)
+    pub fn advance(&mut self, generations: u64, progress: &dyn Observer) -> Result<()> {
+        self.advance_to(self.generation + generations, progress)
     }
 
-    pub fn after(&self, generations: u64) -> Result<Self> {
+    pub fn after(&self, generations: u64, progress: &dyn Observer) -> Result<Self> {
         let mut later = self.clone();
-        later.advance(generations)?;
+        later.advance(generations, progress)?;
         Ok(later)
+    }
+
+    /// The world `history` generations before `generation`, or as early as it can be; then the world
+    /// at `generation`.
+    pub fn lead_up_to(
+        &self,
+        generation: u64,
+        history: u64,
+        progress: &dyn Observer,
+    ) -> Result<(Self, Self)> {
+        let mut lead_in = self.clone();
+        lead_in.advance_to(generation.saturating_sub(history), progress)?;
+        let at_generation = lead_in.after(generation - lead_in.generation, progress)?;
+        Ok((lead_in, at_generation))
     }
 
     /// Whether two generations of one world are equal, if their engine can tell at a glance.
@@ -147,44 +156,46 @@ impl<'a> World<'a> {
     }
 }
 
+/// A board is compared with an earlier one at this stride, which is a multiple of the common periods.
+const LONGEST_STRIDE: u64 = 120;
+/// An advance of fewer generations than this is over before a cycle would pay for the copy.
+const FIRST_LIFETIME: u64 = 1 << 11;
+
 /// An earlier state of a board, how long ago it was, and how long it will be kept.
-struct Anchor {
-    board: Rc<Board>,
+struct EarlierBoard {
+    board: Arc<Board>,
     age: u64,
     lifetime: u64,
 }
 
 /// Steps a board for a while. Every finite board ends in a cycle, whose laps are then skipped.
 fn advance_board(
-    board: &mut Rc<Board>,
+    board: &mut Arc<Board>,
     wanted: u64,
-    anchor: &mut Option<Anchor>,
-    context: &Context,
+    earlier: &mut Option<EarlierBoard>,
+    settings: &Settings,
 ) -> u64 {
-    // A multiple of the common periods.
-    const LONGEST_STRIDE: u64 = 120;
-    const FIRST_LIFETIME: u64 = 1 << 11;
     let steps = wanted.min(LONGEST_STRIDE).min(WORDS_BETWEEN_POLLS.div_ceil(board.word_count()));
-    let stepping = Rc::make_mut(board);
-    (0..steps).for_each(|_| stepping.step(&context.kernel, context.resources.threads));
+    let stepping = Arc::make_mut(board);
+    (0..steps).for_each(|_| stepping.step(&settings.kernel, settings.resources.threads));
     let left = wanted - steps;
-    let lifetime = match anchor {
+    let lifetime = match earlier {
         None => FIRST_LIFETIME,
-        Some(anchor) => {
-            anchor.age += steps;
-            if anchor.board == *board {
-                return wanted - left % anchor.age;
-            } else if anchor.age < anchor.lifetime {
+        Some(earlier) => {
+            earlier.age += steps;
+            if earlier.board == *board {
+                return wanted - left % earlier.age;
+            } else if earlier.age < earlier.lifetime {
                 return steps;
             }
-            anchor.lifetime * 2
+            earlier.lifetime * 2
         }
     };
-    *anchor = (left > lifetime).then(|| Anchor { board: board.clone(), age: 0, lifetime });
+    *earlier = (left > lifetime).then(|| EarlierBoard { board: board.clone(), age: 0, lifetime });
     steps
 }
 
-impl Field for World<'_> {
+impl CellSet for World {
     fn visit(&self, visitor: Visitor) -> ControlFlow<()> {
         self.read(|cells| cells.visit(visitor))
     }

@@ -3,9 +3,9 @@
 use std::ffi::OsStr;
 
 use super::Format;
-use crate::encode::Rate;
 use crate::error::{Error, FULL_DISK_WAY_OUT, Result};
 use crate::frame::Rgba;
+use crate::timeline::Rate;
 
 /// Tags the frames themselves. From 7.1 on, ffmpeg takes `-colorspace` as a conversion and ignores
 /// `-color_primaries` and `-color_trc`; this filter means the same in every release.
@@ -94,11 +94,12 @@ pub fn too_large_to_play(
     }
 }
 
-pub fn missing(cause: impl std::fmt::Display) -> Error {
+pub fn missing(cause: impl std::error::Error + Send + Sync + 'static) -> Error {
     Error::output(format!(
         "video needs ffmpeg on the PATH ({cause}); install it, or write .gif, .apng, .y4m or \
          frames/"
     ))
+    .because(cause)
 }
 
 pub fn check_installed() -> Result<()> {

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use tempfile::TempPath;
 
-use super::Sink;
 use super::folders::{NewFolders, TEMPORARY_PREFIX, folder_of};
 use crate::error::{Error, Result};
 use crate::observer::{Observer, check_cancelled};
+use crate::sink::Sink;
 
 const MAX_LINKS: usize = 40;
 

@@ -20,25 +20,11 @@ use target::Target;
 pub use target::{Format, Output};
 use video::Video;
 
-use crate::encode::Rate;
 use crate::error::{Error, Result};
 use crate::frame::Rgba;
 use crate::observer::Observer;
-
-/// Takes the pieces of an output in order. Dropping it before [`Sink::finish`] undoes what it can.
-pub trait Sink {
-    fn write(&mut self, bytes: &[u8]) -> Result<()>;
-
-    /// May take the bytes, and leave another buffer in their place.
-    fn write_frame(&mut self, bytes: &mut Vec<u8>) -> Result<()> {
-        self.write(bytes)
-    }
-
-    /// Puts the output in its place. Returns its size if that is not what was written to the sink.
-    fn finish(self: Box<Self>) -> Result<Option<u64>> {
-        Ok(None)
-    }
-}
+use crate::sink::Sink;
+use crate::timeline::Rate;
 
 impl Output {
     /// Refuses what is sure to fail or to do harm, before any work. `inputs` must not be

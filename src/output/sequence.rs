@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::Sink;
 use super::earlier::replaceable_frames;
 use super::folders::{NewFolders, TEMPORARY_PREFIX};
 use super::numbering::Numbering;
 use crate::error::{Error, Result};
 use crate::observer::{Observer, check_cancelled};
+use crate::sink::Sink;
 
 /// Keeps other runs from swapping frames in `folder`, where the file system can lock a folder.
 pub fn lock(folder: &Path) -> Option<File> {
@@ -97,9 +97,6 @@ fn move_to_free_name(from: &Path, to: &Path) -> io::Result<()> {
 impl Sink for Sequence<'_> {
     /// A sequence has no header or trailer, so all that is written is a frame.
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        if bytes.is_empty() {
-            return Ok(());
-        }
         let name = self.numbering.name(self.frames);
         self.frames += 1;
         fs::write(self.staging.path().join(&name), bytes)

@@ -13,10 +13,11 @@ use tempfile::NamedTempFile;
 
 use super::file::{self, Replacement};
 use super::folders::TEMPORARY_PREFIX;
-use super::{Format, Sink, ffmpeg};
-use crate::encode::Rate;
+use super::{Format, ffmpeg};
 use crate::error::{Error, Result};
 use crate::observer::{Observer, check_cancelled};
+use crate::sink::Sink;
+use crate::timeline::Rate;
 
 /// How often a wait for ffmpeg looks whether the job was cancelled.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
@@ -138,7 +139,7 @@ impl<'a> Video<'a> {
 
 impl Sink for Video<'_> {
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        if bytes.is_empty() { Ok(()) } else { self.write_frame(&mut bytes.into()) }
+        self.write_frame(&mut bytes.into())
     }
 
     fn write_frame(&mut self, bytes: &mut Vec<u8>) -> Result<()> {

@@ -1,49 +1,34 @@
-//! Finds the largest cell size at which an animation fits a byte budget.
+//! Finds the largest cell size at which an animation fits a number of bytes.
 
-use super::shoot::Take;
-use crate::error::{Error, ErrorKind, Result};
-use crate::output::Sink;
-use crate::render::Scale;
+use super::job::{Job, Plan};
+use super::write::fits_within;
+use crate::error::{Error, Result};
+use crate::layout::Scale;
 
-/// Keeps nothing, and fails as soon as it has been given more than this many bytes.
-struct Allowance(u64);
-
-impl Sink for Allowance {
-    fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.0 = self
-            .0
-            .checked_sub(bytes.len() as u64)
-            .ok_or_else(|| Error::new(ErrorKind::ClosedPipe, "over budget"))?;
-        Ok(())
-    }
-}
-
-/// `usual` if it fits; else the take, from `take_at`, with the largest smaller cells that do.
-pub fn largest_that_fits<'a>(
-    usual: Take<'a>,
+/// `usual` if it fits; else the plan, from `plan_at`, with the largest smaller cells that do.
+pub fn largest_cell_within(
     max_bytes: u64,
-    take_at: impl Fn(Option<Scale>) -> Result<Take<'a>>,
-) -> Result<Take<'a>> {
-    let fits = |take: &Take| match take.shoot(|_| Ok(Box::new(Allowance(max_bytes)))) {
-        Err(error) if error.kind() == ErrorKind::ClosedPipe => Ok(false),
-        outcome => outcome.map(|_| true),
-    };
-    if fits(&usual)? {
+    job: Job,
+    usual: Plan,
+    mut plan_at: impl FnMut(Option<Scale>) -> Result<Plan>,
+) -> Result<Plan> {
+    if fits_within(max_bytes, job, &usual)? {
         return Ok(usual);
     }
-    let mut too_large = match usual.painter.scale() {
-        Scale::PixelsPerCell(pitch) => pitch,
-        Scale::CellsPerPixel(_) => 1,
-    };
-    let (mut small_enough, mut best) = (0, None);
+    let (mut too_large, mut small_enough, mut best) =
+        (usual.scene.board.layout.pitch as u32, 0, None);
     while too_large - small_enough > 1 {
         let pitch = small_enough.midpoint(too_large);
-        match take_at(Some(Scale::PixelsPerCell(pitch))) {
+        if job.options.picture.grid.is_some_and(|grid| grid >= pitch) {
             // The grid that was asked for needs larger cells.
-            Err(error) if error.kind() == ErrorKind::Usage => small_enough = pitch,
-            Err(error) => return Err(error),
-            Ok(take) if fits(&take)? => (small_enough, best) = (pitch, Some(take)),
-            Ok(_) => too_large = pitch,
+            small_enough = pitch;
+            continue;
+        }
+        let plan = plan_at(Some(Scale::PixelsPerCell(pitch)))?;
+        if fits_within(max_bytes, job, &plan)? {
+            (small_enough, best) = (pitch, Some(plan));
+        } else {
+            too_large = pitch;
         }
     }
     best.ok_or_else(|| {

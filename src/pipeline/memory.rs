@@ -2,6 +2,8 @@
 
 use bytesize::ByteSize;
 
+use super::job::Plan;
+use crate::encode::Encoder;
 use crate::error::{Error, Result};
 
 /// With this many more batches than threads, no thread waits while the next batch is evolved.
@@ -11,9 +13,28 @@ const SPARE_BATCHES: usize = 2;
 #[derive(Clone, Copy)]
 pub struct PictureBytes {
     /// In the thread that draws and encodes it.
-    pub drawing: u64,
+    drawing: u64,
     /// In the queue: first as cells, then encoded.
-    pub waiting: u64,
+    waiting: u64,
+}
+
+impl PictureBytes {
+    pub fn of(Plan { timeline, scene, .. }: &Plan, encoder: &dyn Encoder) -> Self {
+        let (layout, detail, (width, height)) = (scene.board.layout, scene.detail(), scene.size());
+        let snapshots = timeline.frames_of(0).count() as u64;
+        // A row of cells is stored once, unless digits or other boards are drawn into it.
+        let is_plain = snapshots == 1 && !scene.has_neighbor_counts();
+        let repeated_rows =
+            if is_plain { layout.height - layout.height.div_ceil(layout.pitch) } else { 0 };
+        let frame = (width * (height - repeated_rows)) as u64;
+        let frames = if encoder.wants_previous() { 2 } else { 1 };
+        let bitmaps = snapshots * (1 + detail.history + u64::from(detail.surroundings));
+        let (compressor, packet) = encoder.bytes_for(frame);
+        Self {
+            drawing: frames * frame + compressor,
+            waiting: bitmaps * layout.samples() / 8 + packet,
+        }
+    }
 }
 
 pub struct InFlight {

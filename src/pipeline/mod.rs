@@ -1,28 +1,31 @@
-//! Seed, evolve, rasterize, encode.
+//! The ways to render a seed. Each checks its options and runs one [`Job`].
 
 mod budget;
-mod medium;
+mod frames;
+mod job;
+mod kind;
 mod memory;
 mod options;
 mod report;
-mod shoot;
+mod warnings;
 mod workers;
+mod write;
 
 use std::io::Write;
 use std::path::Path;
 
+pub use frames::{Frames, RenderedFrame};
 use image::RgbImage;
-use medium::Medium;
+use job::{Job, Plan};
+use kind::OutputKind;
 pub use options::Options;
 pub use report::Report;
-use shoot::Take;
 
-use crate::clip::Clip;
 use crate::error::{Error, Result};
-use crate::life::Field;
-use crate::observer::Observer;
-use crate::output::{Format, Output, Sink, Stream, too_large_to_play};
+use crate::observer::{Observer, Stage, check_cancelled};
+use crate::output::{Format, Output, Stream};
 use crate::seed::Seed;
+use crate::sink::Sink;
 
 /// Renders `seed` to a file, a sequence of files or standard output. `&()` is the observer that
 /// does nothing.
@@ -32,19 +35,14 @@ pub fn render(
     output: &Output,
     observer: &dyn Observer,
 ) -> Result<Report> {
+    let job = Job::new(seed, options, OutputKind::of(output), observer)?;
     let inputs: Vec<&Path> =
         seed.path.iter().chain(&options.picture.font).map(AsRef::as_ref).collect();
-    let medium = Medium::of(output);
-    options.check(medium)?;
     let replaced = !options.dry_run && output.check(&inputs)?;
-    let rate = options.playback.rate();
-    let mut ffmpeg_command = None;
-    let report = run(seed, options, medium, observer, |take| {
-        let (size, background) =
-            ((take.painter.width, take.painter.height), take.painter.palette[0]);
-        ffmpeg_command = output.ffmpeg_command(rate, size, background, seed.name());
-        output.open(&inputs, rate, observer)
-    })?;
+    let open = |plan: &Plan| output.open(&inputs, plan.timeline.timing.rate, observer);
+    let (Plan { timeline, scene, .. }, report) = job.run((!options.dry_run).then_some(open))?;
+    let ffmpeg_command =
+        output.ffmpeg_command(timeline.timing.rate, scene.size(), scene.colors.dead, seed.name());
     Ok(Report { replaced, ffmpeg_command, ..report })
 }
 
@@ -59,69 +57,51 @@ pub fn render_to(
     if format.is_video() {
         return Err(Error::usage("video needs a file; use render, or write y4m"));
     }
-    let medium = if format == Format::Png && options.picture.sheet.is_some() {
-        Medium::Still
-    } else {
-        Medium::Frames(format)
-    };
-    options.check(medium)?;
-    run(seed, options, medium, observer, |_| {
-        Ok(Box::new(Stream::new(writer, "the output".as_ref())))
-    })
+    let is_sheet = format == Format::Png && options.picture.sheet.is_some();
+    let kind = if is_sheet { OutputKind::Still } else { OutputKind::Frames(format) };
+    write_to(Job::new(seed, options, kind, observer)?, writer)
 }
 
-/// Hands each frame to `each`, in order.
+/// One PNG, as the command writes for `-o x.png`: the last frame, which by default is the first, or
+/// a sheet.
+pub fn render_png(seed: &Seed, options: &Options) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    write_to(Job::new(seed, options, OutputKind::Still, &())?, &mut bytes)?;
+    Ok(bytes)
+}
+
+fn write_to(job: Job, writer: impl Write) -> Result<Report> {
+    let open = |_: &Plan| Ok(Box::new(Stream::new(writer, "the output".as_ref())) as Box<dyn Sink>);
+    Ok(job.run((!job.options.dry_run).then_some(open))?.1)
+}
+
+/// The clip's frames with their transparency, generations and delays. Dropping the iterator stops
+/// the work.
+pub fn frames(seed: &Seed, options: &Options) -> Result<Frames> {
+    Job::new(seed, options, OutputKind::Images { has_alpha: true }, &())?.plan().map(Frames::new)
+}
+
+/// Hands each frame to `each`, in order and without transparency.
 pub fn render_frames(
     seed: &Seed,
     options: &Options,
-    each: impl FnMut(RgbImage),
+    mut each: impl FnMut(RgbImage),
     observer: &dyn Observer,
 ) -> Result<Report> {
-    options.check(Medium::Images)?;
-    run(seed, options, Medium::Images, observer, |take| Ok(Box::new(take.images(each))))
-}
-
-fn run<'s>(
-    seed: &Seed,
-    options: &Options,
-    medium: Medium,
-    observer: &dyn Observer,
-    open: impl FnOnce(&Take) -> Result<Box<dyn Sink + 's>>,
-) -> Result<Report> {
-    let warnings = seed.warnings.iter().cloned().chain(options.idle(medium));
-    warnings.for_each(|warning| observer.warn(&warning));
-    let board = seed.placement.board;
-    if let Some(board) = board {
-        options.picture.check_view(board.width, board.height)?;
+    let job = Job::new(seed, options, OutputKind::Images { has_alpha: false }, observer)?;
+    let mut frames = Frames::new(job.plan()?);
+    let mut report = frames.report().clone();
+    if options.dry_run {
+        return Ok(report);
     }
-
-    let world = seed.world(options.thread_count(), observer)?;
-    let usual_view = seed.usual_view.filter(|_| options.picture.size.is_none());
-    let home = world.bounds();
-    let clip =
-        Clip::plan(world, board, usual_view, &options.time_for(medium), options.picture.needs())?;
-    let take_at = |cell| Take::new(&clip, options, cell, medium, board.is_none(), seed.max_memory);
-    let usual = take_at(options.picture.cell)?;
-    let usual_cell = usual.painter.scale();
-    let take = match options.max_bytes.filter(|_| medium.is_animation() && !options.dry_run) {
-        Some(max_bytes) => budget::largest_that_fits(usual, max_bytes, take_at)?,
-        None => usual,
-    };
-    take.painter.warnings.iter().for_each(|warning| observer.warn(warning));
-    let view_is_given = board.is_some()
-        || options.picture.size.and(options.picture.cell).is_some() && options.time.from == 0;
-    if let Some(warning) = take.view_warning(home.filter(|_| view_is_given))? {
-        observer.warn(&warning);
+    observer.begin(Stage::Drawing, report.first_generation..report.last_generation);
+    while let Some(pixels) = frames.next_pixels::<3>(observer).transpose()? {
+        check_cancelled(observer)?;
+        report.bytes += pixels.len() as u64;
+        each(
+            RgbImage::from_raw(report.width, report.height, pixels)
+                .expect("three bytes for each pixel"),
+        );
     }
-    if let Medium::Frames(format) = medium
-        && let Some(warning) = too_large_to_play(
-            format,
-            (take.painter.width, take.painter.height),
-            options.playback.rate(),
-        )
-    {
-        observer.warn(&warning);
-    }
-    let bytes = if options.dry_run { 0 } else { take.shoot(open)? };
-    Ok(Report::new(seed, &take, bytes, usual_cell))
+    Ok(report)
 }

@@ -3,13 +3,14 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use super::medium::Medium;
-use crate::clip::{MAX_FRAMES, Time};
-use crate::encode::{MAX_APNG_FPS, MAX_GIF_FPS, Playback};
+use super::kind::OutputKind;
+use crate::analysis::{MAX_FRAMES, Time};
 use crate::error::{Error, Result};
+use crate::growable::Growable;
 use crate::output::{Format, Output};
-use crate::render::Picture;
+use crate::scene::{Picture, board_filling};
 use crate::seed::{Seed, SeedOptions};
+use crate::timeline::{MAX_APNG_FPS, MAX_GIF_FPS, Playback};
 
 /// More threads than this add memory but little speed, since one thread evolves and writes.
 const MOST_DEFAULT_THREADS: usize = 8;
@@ -33,13 +34,15 @@ pub struct Options {
     pub dry_run: bool,
     /// `None` is one for each core. The output does not depend on it.
     pub threads: Option<NonZeroUsize>,
+    #[doc(hidden)]
+    pub non_exhaustive: Growable,
 }
 
 impl Options {
     /// Refuses what rendering is sure to refuse, for callers who want to know before they load a
     /// large seed.
     pub fn check_early(&self, seed: &SeedOptions, output: &Output) -> Result<()> {
-        self.check(Medium::of(output))?;
+        self.check(OutputKind::of(output))?;
         seed.board.map_or(Ok(()), |board| {
             self.picture.check_view(board.width().into(), board.height().into())
         })
@@ -50,15 +53,15 @@ impl Options {
     pub fn load_seed(&self, source: impl AsRef<Path>, seed: &SeedOptions) -> Result<Seed> {
         let mut seed = seed.clone();
         if seed.board.is_none() && Seed::is_soup(source.as_ref()) {
-            seed.board = self.picture.board_that_fills()?;
+            seed.board = board_filling(&self.picture)?;
         }
         Seed::load(source, &seed)
     }
 
-    pub(super) fn check(&self, medium: Medium) -> Result<()> {
-        self.time_for(medium).check()?;
+    pub(super) fn check(&self, kind: OutputKind) -> Result<()> {
+        self.time_for(kind).check()?;
         self.picture.check()?;
-        let is_gif = medium == Medium::Frames(Format::Gif);
+        let is_gif = kind == OutputKind::Frames(Format::Gif);
         self.playback.check()?;
         let is_faster_than = |limit| self.playback.fps.is_some_and(|fps| fps > limit);
         let transparent = self.picture.is_transparent();
@@ -69,7 +72,7 @@ impl Options {
                  --fps 50 with a larger --step, or write a video such as .mp4",
             ),
             (
-                medium == Medium::Frames(Format::Apng) && is_faster_than(MAX_APNG_FPS),
+                kind == OutputKind::Frames(Format::Apng) && is_faster_than(MAX_APNG_FPS),
                 "an APNG's limit is 90 frames a second, since browsers play faster ones at 10; use \
                  --fps 90 with a larger --step, or write a video such as .mp4",
             ),
@@ -79,11 +82,12 @@ impl Options {
             ),
             (self.max_bytes == Some(0), "--max-bytes must be more than 0, such as 10MB"),
             (
-                self.picture.sheet.is_some() && !matches!(medium, Medium::Still | Medium::Images),
+                self.picture.sheet.is_some()
+                    && !matches!(kind, OutputKind::Still | OutputKind::Images { .. }),
                 "--sheet makes one picture; name it, as in -o sheet.png",
             ),
             (
-                transparent && medium.is_video(),
+                transparent && kind.is_video(),
                 "video has no transparency; give --dead-color a color, or write .gif, .apng or \
                  frames/",
             ),
@@ -99,25 +103,25 @@ impl Options {
             .map_or(Ok(()), |(_, fault)| Err(Error::usage(*fault)))
     }
 
-    /// A warning for each option that `medium` has no use for.
-    pub(super) fn idle(&self, medium: Medium) -> impl Iterator<Item = String> {
-        let Playback { fps, hold, plays } = self.playback;
+    /// A warning for each option that `kind` has no use for.
+    pub(super) fn idle(&self, kind: OutputKind) -> impl Iterator<Item = String> {
+        let Playback { fps, hold, plays, .. } = self.playback;
         let animation_only = "only a GIF or an APNG has it";
         let idle = [
-            (hold.is_some() && !medium.is_animation(), "--hold", animation_only),
-            (plays.is_some() && !medium.is_animation(), "--plays", animation_only),
-            (self.max_bytes.is_some() && !medium.is_animation(), "--max-bytes", animation_only),
+            (hold.is_some() && !kind.is_animation(), "--hold", animation_only),
+            (plays.is_some() && !kind.is_animation(), "--plays", animation_only),
+            (self.max_bytes.is_some() && !kind.is_animation(), "--max-bytes", animation_only),
             (
-                self.max_bytes.is_some() && medium.is_animation() && self.dry_run,
+                self.max_bytes.is_some() && kind.is_animation() && self.dry_run,
                 "--max-bytes",
                 "--dry-run encodes nothing",
             ),
             (
-                self.full_frames && medium != Medium::Frames(Format::Gif),
+                self.full_frames && kind != OutputKind::Frames(Format::Gif),
                 "--full-frames",
                 "only a GIF has it",
             ),
-            (fps.is_some() && !medium.has_rate(), "--fps or --delay", "pictures have no speed"),
+            (fps.is_some() && !kind.has_rate(), "--fps or --delay", "pictures have no speed"),
         ];
         idle.into_iter()
             .filter(|(applies, ..)| *applies)
@@ -125,9 +129,9 @@ impl Options {
     }
 
     /// One PNG shows the last frame, which by default is the first, and it may skip those between.
-    pub(super) fn time_for(&self, medium: Medium) -> Time {
+    pub(super) fn time_for(&self, kind: OutputKind) -> Time {
         let mut time = self.time.clone();
-        if medium == Medium::Still && self.picture.sheet.is_none() && !time.seamless {
+        if kind == OutputKind::Still && self.picture.sheet.is_none() && !time.seamless {
             let generations = *time.generations.get_or_insert(0);
             if generations.checked_div(time.step).is_some_and(|steps| steps >= MAX_FRAMES) {
                 time.step = generations - generations % time.step;

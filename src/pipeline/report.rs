@@ -1,10 +1,10 @@
 //! What a job found and wrote.
 
-use super::shoot::Take;
-use crate::clip::{Ending, Finding};
+use super::job::Plan;
+use crate::analysis::{Analysis, Ending, Finding};
 use crate::geometry::Rect;
+use crate::layout::Scale;
 use crate::life::Rule;
-use crate::render::Scale;
 use crate::seed::Seed;
 
 /// What a job found and wrote.
@@ -50,29 +50,34 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn new(seed: &Seed, take: &Take, bytes: u64, usual_cell: Scale) -> Self {
-        let Take { clip, painter, .. } = take;
-        let frames = take.frames_shown();
-        let first_generation = clip.generation_of(clip.frame_count() - frames);
+    pub(super) fn new(
+        seed: &Seed,
+        analysis: &Analysis,
+        plan: &Plan,
+        bytes: u64,
+        usual_cell: Scale,
+    ) -> Self {
+        let Plan { timeline, scene, .. } = plan;
+        let (frames, cell, (width, height)) =
+            (timeline.frames_shown(), scene.board.layout.scale, scene.size());
+        let first_generation = timeline.steps.generation_of(frames.start);
         Self {
-            frames,
-            width: painter.width as u32,
-            height: painter.height as u32,
-            cell: painter.scale(),
-            shrunk_from: Some(usual_cell).filter(|&usual| usual != painter.scale()),
+            frames: frames.end - frames.start,
+            width: width as u32,
+            height: height as u32,
+            cell,
+            shrunk_from: Some(usual_cell).filter(|&usual| usual != cell),
             bytes,
             replaced: false,
             first_generation,
-            last_generation: clip.last,
-            population: clip.last_population,
-            ending: clip.ending,
-            cut: clip.cut,
-            finding: clip.finding,
-            rule: seed.rule,
+            last_generation: timeline.steps.last,
+            population: timeline.last.0,
+            ending: analysis.ending,
+            cut: analysis.cut,
+            finding: analysis.finding,
+            rule: seed.rule(),
             rng_seed: seed.rng_seed,
-            view: seed.placement.as_written(
-                clip.camera.carry(painter.window().cells, first_generation - clip.first),
-            ),
+            view: seed.placement.as_written(timeline.view_at(first_generation)),
             ffmpeg_command: None,
         }
     }

@@ -1,9 +1,10 @@
-//! A small image to draw annotations on: palette entries, or the coverage of some text.
+//! A small image of palette entries, for the parts of a picture that are drawn only once.
 
 use std::ops::Range;
 
+use image::GrayImage;
+
 use super::palette::Ramp;
-use crate::frame::Frame;
 
 #[derive(Clone, Default)]
 pub struct Canvas {
@@ -46,32 +47,20 @@ impl Canvas {
     }
 
     /// Draws the text whose coverage is `mask`, with its top-left at (x, y).
-    pub fn print(&mut self, mask: &Self, x: isize, y: isize, ramp: Ramp) {
-        for row in 0..mask.height {
-            for (column, &coverage) in
-                mask.row(row).iter().enumerate().filter(|&(_, &coverage)| coverage > 0)
-            {
-                if let Some(pixel) = self.pixel_mut(x + column as isize, y + row as isize) {
-                    *pixel = ramp.shade(coverage);
-                }
+    pub fn print(&mut self, mask: &GrayImage, x: isize, y: isize, ramp: Ramp) {
+        for (column, row, coverage) in
+            mask.enumerate_pixels().filter(|(.., coverage)| coverage[0] > 0)
+        {
+            if let Some(pixel) = self.pixel_mut(x + column as isize, y + row as isize) {
+                *pixel = ramp.shade(coverage[0]);
             }
         }
     }
+}
 
-    /// Draws `mask` in the middle of `columns`, and halfway down.
-    pub fn print_centered(&mut self, mask: &Self, columns: Range<usize>, ramp: Ramp) {
-        let x = columns.start as isize + (columns.len() as isize - mask.width as isize) / 2;
-        self.print(mask, x, (self.height as isize - mask.height as isize) / 2, ramp);
-    }
-
-    /// The rows of a mask from the first to the last that has any coverage.
-    pub fn inked_rows(&self) -> Range<usize> {
-        let is_inked = |&y: &usize| self.row(y).iter().any(|&coverage| coverage > 0);
-        (0..self.height).find(is_inked).unwrap_or(0)
-            ..(0..self.height).rfind(is_inked).map_or(0, |y| y + 1)
-    }
-
-    pub fn append_to(&self, frame: &mut Frame) {
-        (0..self.height).for_each(|y| frame.push_row(self.row(y), 1));
-    }
+/// The rows of a mask from the first to the last that has any coverage.
+pub fn inked_rows(mask: &GrayImage) -> Range<usize> {
+    let rows = || mask.chunks(mask.width().max(1) as usize);
+    let is_inked = |row: &[u8]| row.iter().any(|&coverage| coverage > 0);
+    rows().position(is_inked).unwrap_or(0)..rows().rposition(is_inked).map_or(0, |y| y + 1)
 }

@@ -1,10 +1,14 @@
-//! The palette, built up from exactly the colors that a picture uses.
+//! The palette, which is built from exactly the colors that a scene uses before any frame is drawn.
 
+use crate::error::{Error, Result};
 use crate::frame::Rgba;
 
 /// The background is always the first entry.
 pub const BACKGROUND: u8 = 0;
 
+/// A GIF needs the 256th entry for transparency.
+const MAX_COLORS: usize = 255;
+/// Enough that the edges of letters look smooth.
 const SHADES: usize = 8;
 
 /// Palette entries from a background to an ink, for anti-aliasing.
@@ -28,11 +32,23 @@ impl Palette {
         Self { colors: vec![background], has_alpha }
     }
 
+    /// Past the limit it gives a wrong entry, which [`Palette::finish`] keeps from ever being drawn.
     pub fn index(&mut self, color: Rgba) -> u8 {
-        self.colors.iter().position(|&known| known == color).unwrap_or_else(|| {
+        let known = self.colors.iter().position(|&known| known == color);
+        let index = known.unwrap_or_else(|| {
             self.colors.push(color);
             self.colors.len() - 1
-        }) as u8
+        });
+        index.min(MAX_COLORS - 1) as u8
+    }
+
+    pub fn finish(self) -> Result<Vec<Rgba>> {
+        if self.colors.len() > MAX_COLORS {
+            return Err(Error::limit(
+                "the picture needs more than 255 colors; use fewer annotations",
+            ));
+        }
+        Ok(self.colors)
     }
 
     pub fn ramp(&mut self, background: u8, ink: Rgba) -> Ramp {
@@ -50,5 +66,21 @@ impl Palette {
                 _ => ink,
             })
         }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn too_many_colors_are_an_error() {
+        let with_colors = |count: u16| {
+            let mut palette = Palette::new([0; 4], false);
+            (1..count)
+                .for_each(|color| _ = palette.index([color as u8, (color >> 8) as u8, 0, 255]));
+            palette.finish().map(|colors| colors.len()).ok()
+        };
+        assert_eq!([255, 256, 300].map(with_colors), [Some(255), None, None]);
     }
 }

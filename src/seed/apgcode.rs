@@ -6,7 +6,7 @@
 use super::parsed::{Format, ParsedPattern};
 use super::text::excerpt;
 use crate::error::{Error, Result};
-use crate::life::{Cells, Edges, Field};
+use crate::life::{CellSet, Cells, Edges};
 
 const STRIP_ROWS: i64 = 5;
 

@@ -4,7 +4,7 @@ use super::options::SeedOptions;
 use super::parsed::{Format, ParsedPattern, check_memory};
 use super::text::{self, Line, coordinates, excerpt};
 use crate::error::Result;
-use crate::life::{Cells, Edges, Field};
+use crate::life::{CellSet, Cells, Edges};
 
 const OPENING: [char; 3] = ['(', '[', '{'];
 const CLOSING: [char; 3] = [')', ']', '}'];

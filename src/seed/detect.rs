@@ -20,7 +20,7 @@ pub fn check_length(bytes: u64) -> Result<()> {
 fn read_all(source: impl Read, failure: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let outcome = source.take(MAX_BYTES + 1).read_to_end(&mut bytes);
-    outcome.map_err(|cause| Error::input(format!("{failure}: {cause}")))?;
+    outcome.map_err(|cause| Error::input(format!("{failure}: {cause}")).because(cause))?;
     check_length(bytes.len() as u64).map(|()| bytes)
 }
 

@@ -6,6 +6,7 @@ mod coordinates;
 mod detect;
 mod foreign;
 mod grid_lines;
+mod in_memory;
 mod jpeg;
 mod macrocell;
 mod mcell;
@@ -32,7 +33,6 @@ use placement::Placement;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::life::{Pattern, Resources, Rule, Topology, World};
-use crate::observer::Observer;
 
 const LONGEST_CODE_NAME: usize = 100;
 
@@ -44,7 +44,7 @@ pub struct Seed {
     pattern: Pattern,
     pub(crate) max_memory: u64,
     pub(crate) path: Option<PathBuf>,
-    pub(crate) rule: Rule,
+    rule: Rule,
     pub(crate) placement: Placement,
     /// The view, unless a size is asked for or the action outgrows it.
     pub(crate) usual_view: Option<Rect>,
@@ -84,9 +84,12 @@ impl Seed {
                 "{name} is a folder; give a pattern file or a name from --list"
             )));
         }
-        let file = File::open(path).map_err(|cause| match cause.kind() {
-            std::io::ErrorKind::NotFound => builtin::unknown(&name),
-            _ => Error::input(format!("cannot read {name}: {cause}")),
+        let file = File::open(path).map_err(|cause| {
+            let error = match cause.kind() {
+                std::io::ErrorKind::NotFound => builtin::unknown(&name),
+                _ => Error::input(format!("cannot read {name}: {cause}")),
+            };
+            error.because(cause)
         })?;
         if let Ok(metadata) = file.metadata() {
             detect::check_length(metadata.len()).map_err(|error| error.at(&name))?;
@@ -167,7 +170,7 @@ impl Seed {
 
     /// The box of the live cells, measured from the top-left of the seed as written.
     pub fn bounds(&self) -> Option<Rect> {
-        self.pattern.read(|cells| cells.bounds()).map(|bounds| self.placement.as_written(bounds))
+        self.own_bounds().map(|bounds| self.placement.as_written(bounds))
     }
 
     /// What lies past the board, in the words of `--edges` where it has some: `infinite`, `dead`,
@@ -176,18 +179,29 @@ impl Seed {
         self.placement.topology.map_or("infinite", Topology::name)
     }
 
-    pub(crate) fn world<'a>(
-        &self,
-        threads: usize,
-        observer: &'a dyn Observer,
-    ) -> Result<World<'a>> {
+    /// The rule that it runs under.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The same cells and edges under another rule.
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
+    }
+
+    /// The box of the live cells, in the world's own coordinates.
+    pub(crate) fn own_bounds(&self) -> Option<Rect> {
+        self.pattern.read(|cells| cells.bounds())
+    }
+
+    pub(crate) fn world(&self, threads: usize) -> Result<World> {
         let board = self.placement.board.zip(self.placement.topology);
         World::new(
             &self.pattern,
             board,
             self.rule,
             Resources { threads, max_memory: self.max_memory },
-            observer,
         )
     }
 }

@@ -1,6 +1,7 @@
 //! The options that decide how a seed is read and placed.
 
 use crate::geometry::Size;
+use crate::growable::Growable;
 use crate::life::Edges;
 
 /// How a seed is read, and the world around it.
@@ -25,6 +26,8 @@ pub struct SeedOptions {
     pub rng_seed: Option<u64>,
     /// The most memory, in bytes, that the cells may take.
     pub max_memory: u64,
+    #[doc(hidden)]
+    pub non_exhaustive: Growable,
 }
 
 impl Default for SeedOptions {
@@ -40,6 +43,7 @@ impl Default for SeedOptions {
             density: None,
             rng_seed: None,
             max_memory,
+            non_exhaustive: Growable,
         }
     }
 }

@@ -12,7 +12,7 @@ use super::options::SeedOptions;
 use super::parsed::{Format, ParsedPattern};
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Size};
-use crate::life::{Cells, Edges, Field};
+use crate::life::{CellSet, Cells, Edges};
 
 const MAX_SIDE: u32 = 16_384;
 const MIDDLE_TONE: u8 = 128;
@@ -41,7 +41,8 @@ pub fn read(bytes: &[u8], format: ImageFormat, options: &SeedOptions) -> Result<
     if format == ImageFormat::Jpeg && !jpeg::is_whole(bytes) {
         return Err(Error::input("the JPEG picture is cut short; download or save it again"));
     }
-    let picture = decode(bytes, format, options.max_memory).map_err(|cause| match cause {
+    let picture = decode(bytes, format, options.max_memory).map_err(|cause| {
+        match &cause {
         ImageError::Limits(_) => Error::limit(
             "the picture is past the limit of 16,384 pixels a side, or an eighth of \
              --max-memory; scale it down",
@@ -52,12 +53,22 @@ pub fn read(bytes: &[u8], format: ImageFormat, options: &SeedOptions) -> Result<
         cause => Error::input(format!(
             "the {format:?} picture is damaged or cut short ({cause}); download or save it again"
         )),
+    }.because(cause)
     })?;
+    Ok(of_image(picture, options, own_background(bytes)))
+}
+
+/// `background` is the tone of dead cells, if it is known.
+pub fn of_image(
+    picture: DynamicImage,
+    options: &SeedOptions,
+    background: Option<u8>,
+) -> ParsedPattern {
     let tones = tones_of(picture);
     let squares = grid_lines::find(&tones);
     let has_grid = squares.is_some();
     let (mut ink, light_is_alive) = match squares {
-        Some(squares) => live_squares(squares, options.invert, own_background(bytes)),
+        Some(squares) => live_squares(squares, options.invert, background),
         None => (live_pixels(tones, MIDDLE_TONE, options.invert), options.invert),
     };
     if let Some((width, height)) =
@@ -78,11 +89,11 @@ pub fn read(bytes: &[u8], format: ImageFormat, options: &SeedOptions) -> Result<
         ));
     }
     let body = Rect::new(0, 0, ink.width().into(), ink.height().into());
-    Ok(ParsedPattern {
+    ParsedPattern {
         format: Format::Picture { has_grid, light_is_alive },
         warnings,
         ..ParsedPattern::of_cells(cells, body, Edges::Dead)
-    })
+    }
 }
 
 fn tones_of(picture: DynamicImage) -> GrayImage {

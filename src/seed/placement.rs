@@ -9,7 +9,7 @@ use crate::life::{Grid, MAX_COORDINATE, Topology, check_board_size};
 #[derive(Clone, Copy)]
 pub struct Placement {
     /// The top-left of the seed as written.
-    origin: (i64, i64),
+    pub origin: (i64, i64),
     /// The finite board, or the fixed window on the infinite plane.
     pub board: Option<Rect>,
     pub topology: Option<Topology>,

@@ -150,3 +150,38 @@ fn a_sheet_has_each_frame_as_a_panel() {
     assert_eq!(corners.into_iter().map(label).collect::<BTreeSet<_>>().len(), 5);
     assert_eq!(lab.json("pulsar --sheet 3")["output"], "out/pulsar.png");
 }
+
+#[test]
+fn the_counter_shows_each_generations_population() {
+    let lab = Lab::new();
+    let job = "--board 40x40 --cell 20 --grid 0 --counter";
+    let strips: Vec<_> = lab
+        .gif(&format!("diehard --from 10 -n 89 {job}"))
+        .1
+        .iter()
+        .map(|frame| below(frame, 800))
+        .collect();
+    let seed = lab.cells("diehard --board 40x40 -n 0").1.remove(0);
+    let populations: Vec<_> =
+        Model::plane("B3/S23").run(&seed, 99)[10..].iter().map(Cells::len).collect();
+    assert!(populations.iter().collect::<BTreeSet<_>>().len() > 15);
+
+    // Both numbers have two places. Generations 10 to 99 show what each number looks like.
+    let is_changing = |x: u32| {
+        strips.iter().any(|strip| (0..strip.height()).any(|y| strip[(x, y)] != strips[0][(x, y)]))
+    };
+    let columns: Vec<u32> = (0..800).filter(|&x| is_changing(x)).collect();
+    let shift = columns[columns.len() - 1]
+        - columns.windows(2).find(|pair| pair[1] > pair[0] + 40).unwrap()[0];
+    let clock: Vec<u32> = columns.iter().copied().filter(|&x| x < columns[0] + 40).collect();
+    let number_in = |strip: &Picture, shift: u32| {
+        strip
+            .view(clock[0] + shift, 0, clock[clock.len() - 1] + 1 - clock[0], strip.height())
+            .to_image()
+    };
+    for (strip, &population) in
+        strips.iter().zip(&populations).filter(|&(_, &population)| population >= 10)
+    {
+        assert!(number_in(strip, shift) == number_in(&strips[population - 10], 0), "{population}");
+    }
+}

@@ -26,7 +26,7 @@ fn far_generations_are_exact() {
 fn the_picture_does_not_depend_on_the_engine() {
     let lab = Lab::new();
     // Short steps keep a world on tiles, one long advance moves it to HashLife, and little memory
-    // forces collections.
+    // forces collections. The test in `src/life/plane.rs` confirms the engines for these very jobs.
     let view = "--board 3000x3000 --cell 1/3";
     for seed in ["acorn", "puffer"] {
         let stepped = lab.png(&format!("{seed} -n 60000 --step 60 {view}"));

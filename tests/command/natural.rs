@@ -27,7 +27,8 @@ fn assert_seamless(lab: &Lab, seed: &Cells, flags: &str, frames: usize) -> serde
         ["first_generation", "last_generation", "period", "cell"].map(|key| number(&report[key]));
     let step = (last - first) / (frames as i64 - 1);
     let run = life().run(seed, (last + step) as usize);
-    let grid = if cell < 4 { 0 } else { 1 + cell / 32 };
+    // The first frame starts on a grid line, so its diagonal shows how thick the lines are.
+    let grid = (0..cell as u32).take_while(|&x| pictures[0][(x, x)].0 == GRAY).count() as i64;
     let expected_at = |frame: i64| {
         let start = |axis: usize, key: &str| {
             number(&report["view"][key]) * cell

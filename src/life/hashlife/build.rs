@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use super::square::{BLOCK_LEVEL, Square, Summaries};
 use super::store::{Id, LEAF_LEVEL, Leaf, Store};
+use crate::life::cell_set::CellSet;
 use crate::life::cells::Cells;
-use crate::life::field::Field;
 
 /// A root is at least this large, so that its quarters are whole blocks.
 pub const MIN_ROOT_LEVEL: u32 = BLOCK_LEVEL + 1;
@@ -18,7 +18,7 @@ pub struct Root {
 }
 
 impl Root {
-    pub fn of(cells: &(impl Field + ?Sized), store: &mut Store) -> Self {
+    pub fn of(cells: &(impl CellSet + ?Sized), store: &mut Store) -> Self {
         let mut parents: HashMap<(i64, i64), [Id; 4]> = HashMap::default();
         let adopt = |parents: &mut HashMap<_, [Id; 4]>, (x, y): (i64, i64), child| {
             parents.entry((x >> 1, y >> 1)).or_insert([Id::EMPTY; 4])
@@ -33,32 +33,32 @@ impl Root {
         let mut level = BLOCK_LEVEL;
         while parents.keys().any(|(x, y)| !(-1..=0).contains(x) || !(-1..=0).contains(y)) {
             for (place, children) in std::mem::take(&mut parents) {
-                adopt(&mut parents, place, store.tier_mut(level).join(children));
+                adopt(&mut parents, place, store.level_mut(level).join(children));
             }
             level += 1;
         }
         let quarters = [(-1, -1), (0, -1), (-1, 0), (0, 0)].map(|place| {
-            parents.get(&place).map_or(Id::EMPTY, |&children| store.tier_mut(level).join(children))
+            parents.get(&place).map_or(Id::EMPTY, |&children| store.level_mut(level).join(children))
         });
-        Self { id: store.tier_mut(level + 1).join(quarters), level: level + 1 }
+        Self { id: store.level_mut(level + 1).join(quarters), level: level + 1 }
     }
 
     /// The same cells in a square of twice the side.
     pub fn padded(self, store: &mut Store) -> Self {
-        let children = store.tier_mut(self.level).children(self.id);
+        let children = store.level_mut(self.level).children(self.id);
         let quarters = std::array::from_fn(|n| {
-            store.tier_mut(self.level).join(std::array::from_fn(|inner| {
+            store.level_mut(self.level).join(std::array::from_fn(|inner| {
                 if inner == 3 - n { children[n] } else { Id::EMPTY }
             }))
         });
-        Self { id: store.tier_mut(self.level + 1).join(quarters), level: self.level + 1 }
+        Self { id: store.level_mut(self.level + 1).join(quarters), level: self.level + 1 }
     }
 
     /// The same cells in the smallest root that holds them, which makes equal worlds equal roots.
     pub fn trimmed(mut self, store: &mut Store) -> Self {
         while self.level > MIN_ROOT_LEVEL {
             let middle = Self {
-                id: store.middles(&[store.tier(self.level).children(self.id)], self.level)[0],
+                id: store.middles(&[store.level(self.level).children(self.id)], self.level)[0],
                 level: self.level - 1,
             };
             if middle.padded(store) != self {
@@ -78,7 +78,7 @@ pub struct Quadtree {
 }
 
 impl Quadtree {
-    pub fn read<T>(&self, query: impl FnOnce(&dyn Field) -> T) -> T {
+    pub fn read<T>(&self, query: impl FnOnce(&dyn CellSet) -> T) -> T {
         query(&Square::root(&self.store, &Summaries::default(), self.root.id, self.root.level))
     }
 }
@@ -111,7 +111,7 @@ impl QuadtreeBuilder {
             *child = self.squares.get(number - 1).filter(|square| square.level + 1 == level)?.id;
         }
         let id = if level > LEAF_LEVEL {
-            self.store.tier_mut(level).join(children)
+            self.store.level_mut(level).join(children)
         } else {
             let half = 1 << (level - 1);
             let mut leaf = Leaf::default();

@@ -10,7 +10,9 @@ use crate::observer::Observer;
 /// What a square of 64 and a larger one cost to compute, in steps of one tile.
 const BASE_WORK: u64 = 24;
 const NODE_WORK: u64 = 16;
+/// Enough squares to overlap their waits, and few enough that their children stay in the cache.
 const BATCH: usize = 1024;
+/// The work between two looks at the limits: a fraction of a millisecond.
 const POLL_INTERVAL: u64 = 1 << 12;
 
 /// Why a leap was given up. What it computed stays in the store.
@@ -36,34 +38,34 @@ impl Leap<'_> {
     /// level allows.
     pub fn advance(&mut self, squares: &mut [Id], level: u32, power: u32) -> Result<(), Halt> {
         let nearer = (power < level - 2).then_some(power);
-        let tier = self.store.tier_mut(level);
+        let nodes_here = self.store.level_mut(level);
         // Most futures are known. The places of the others are noted without a branch.
         let (mut places, mut count) = (vec![0; squares.len()], 0);
         for (place, square) in (0_u32..).zip(&mut *squares) {
-            let future = *tier.future_mut(*square, nearer);
+            let future = *nodes_here.future_mut(*square, nearer);
             places[count] = place;
             count += usize::from(future == Id::UNKNOWN);
             *square = std::hint::select_unpredictable(future == Id::UNKNOWN, *square, future);
         }
         for places in places[..count].chunks(BATCH) {
-            let tier = self.store.tier_mut(level);
+            let nodes_here = self.store.level_mut(level);
             let mut batch = Vec::with_capacity(places.len());
             for node in places.iter().map(|&place| squares[place as usize]) {
-                let future = tier.future_mut(node, nearer);
+                let future = nodes_here.future_mut(node, nearer);
                 if *future == Id::UNKNOWN {
                     *future = Id::PENDING;
                     batch.push(node);
                 }
             }
             let futures = self.compute(&batch, level, power.min(level - 2));
-            let tier = self.store.tier_mut(level);
+            let nodes_here = self.store.level_mut(level);
             for (index, &node) in batch.iter().enumerate() {
-                *tier.future_mut(node, nearer) =
+                *nodes_here.future_mut(node, nearer) =
                     futures.as_ref().map_or(Id::UNKNOWN, |futures| futures[index]);
             }
             futures?;
             for &place in places {
-                squares[place as usize] = *tier.future_mut(squares[place as usize], nearer);
+                squares[place as usize] = *nodes_here.future_mut(squares[place as usize], nearer);
             }
         }
         Ok(())
@@ -88,18 +90,18 @@ impl Leap<'_> {
         let fours = if power < level - 2 {
             self.store.middles(&quarters, level - 1)
         } else {
-            let mut fours = self.store.tier_mut(level - 1).join_all(&quarters);
+            let mut fours = self.store.level_mut(level - 1).join_all(&quarters);
             self.advance(&mut fours, level - 1, power)?;
             fours
         };
-        Ok(self.store.tier_mut(level - 1).join_all(fours.as_chunks().0))
+        Ok(self.store.level_mut(level - 1).join_all(fours.as_chunks().0))
     }
 
     /// For each node, the three by three squares of half its side that overlap by half.
     fn overlapping_ninths(&mut self, nodes: &[Id], level: u32) -> Vec<Id> {
         let corners: Vec<_> =
-            nodes.iter().map(|&node| self.store.tier(level).children(node)).collect();
-        let below = self.store.tier_mut(level - 1);
+            nodes.iter().map(|&node| self.store.level(level).children(node)).collect();
+        let below = self.store.level_mut(level - 1);
         let mut straddling = Vec::with_capacity(5 * nodes.len());
         for corners in &corners {
             let children = |corner: usize| below.children(corners[corner]);
@@ -123,7 +125,7 @@ impl Leap<'_> {
     }
 
     fn run_leaves(&mut self, node: Id, power: u32) -> Id {
-        let leaves = self.store.tier(LEAF_LEVEL + 1).children(node);
+        let leaves = self.store.level(LEAF_LEVEL + 1).children(node);
         let leaf = with_kernel!(self.kernel, |simd, logic| run(
             simd,
             logic,

@@ -4,8 +4,8 @@
 //! remembers its future: its middle half, a quarter of a side's worth of generations on. A square
 //! of four leaves is small enough for the kernel to run directly.
 //!
-//! All copies of a world share one [`Forest`], so a snapshot is a single id and a second pass over
-//! a clip is mostly look-ups. When the forest is full the leap under way is dropped, the squares
+//! All copies of a world share one [`SharedStore`], so a snapshot is a single id and a second pass over
+//! a clip is mostly look-ups. When it is full the leap under way is dropped, the squares
 //! that some tree still uses are copied to a new store, and the leap is tried again.
 
 mod build;
@@ -14,8 +14,7 @@ mod leap;
 mod square;
 mod store;
 
-use std::cell::{Cell, RefCell};
-use std::rc::{Rc, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use build::Root;
 pub use build::{Quadtree, QuadtreeBuilder};
@@ -24,88 +23,108 @@ use leap::Leap;
 use square::{Square, Summaries};
 use store::Store;
 
-use super::field::Field;
+use super::cell_set::CellSet;
 use super::kernel::Kernel;
 use crate::observer::Observer;
 
+/// With its key and its share of the map.
 const BYTES_PER_SUMMARY: u64 = 96;
 
+/// The squares of all the trees of one world. Copies of a world on other threads take turns.
 #[derive(Default)]
-pub struct Forest {
-    store: RefCell<Store>,
+pub struct SharedStore(Mutex<Contents>);
+
+#[derive(Default)]
+struct Contents {
+    store: Store,
     summaries: Summaries,
-    roots: RefCell<Vec<Weak<Cell<Root>>>>,
+    /// Collecting garbage renumbers them, so they are read only while the contents are locked.
+    roots: Vec<Weak<Mutex<Root>>>,
 }
 
-impl Forest {
+/// Squares are only ever added whole, so a panic on another thread leaves nothing half done.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Contents {
+    fn summary_bytes(&self) -> u64 {
+        self.summaries.borrow().len() as u64 * BYTES_PER_SUMMARY
+    }
+
+    fn keep(&mut self, root: Root, shared: &Arc<SharedStore>) -> Tree {
+        let root = Arc::new(Mutex::new(root));
+        self.roots.retain(|root| root.strong_count() > 0);
+        self.roots.push(Arc::downgrade(&root));
+        Tree { shared: shared.clone(), root }
+    }
+}
+
+impl SharedStore {
     pub fn bytes(&self) -> u64 {
-        self.store.borrow().bytes() + self.summaries.borrow().len() as u64 * BYTES_PER_SUMMARY
+        let contents = lock(&self.0);
+        contents.store.bytes() + contents.summary_bytes()
     }
 
     pub fn collect_garbage(&self) {
-        self.summaries.take();
-        let (old, mut copied) = (self.store.take(), Default::default());
-        let mut store = self.store.borrow_mut();
-        for root in self.roots.borrow().iter().filter_map(Weak::upgrade) {
-            root.set(Root {
-                id: store.import(&old, root.get().id, root.get().level, &mut copied),
-                ..root.get()
-            });
+        let contents = &mut *lock(&self.0);
+        contents.summaries.take();
+        let (old, mut copied) = (std::mem::take(&mut contents.store), Default::default());
+        for root in contents.roots.iter().filter_map(Weak::upgrade) {
+            let mut root = lock(&root);
+            root.id = contents.store.import(&old, root.id, root.level, &mut copied);
         }
     }
 
-    fn keep(self: &Rc<Self>, root: Root) -> Tree {
-        let root = Rc::new(Cell::new(root));
-        let mut roots = self.roots.borrow_mut();
-        roots.retain(|root| root.strong_count() > 0);
-        roots.push(Rc::downgrade(&root));
-        Tree { forest: self.clone(), root }
+    /// `cells` must not be a tree of this store, which would wait for its lock for ever.
+    pub fn tree_of(self: &Arc<Self>, cells: &(impl CellSet + ?Sized)) -> Tree {
+        let mut contents = lock(&self.0);
+        let root = Root::of(cells, &mut contents.store).trimmed(&mut contents.store);
+        contents.keep(root, self)
     }
 
-    pub fn plant(self: &Rc<Self>, cells: &(impl Field + ?Sized)) -> Tree {
-        let mut store = self.store.borrow_mut();
-        self.keep(Root::of(cells, &mut store).trimmed(&mut store))
-    }
-
-    pub fn transplant(self: &Rc<Self>, pattern: &Quadtree) -> Tree {
-        let id = self.store.borrow_mut().import(
-            &pattern.store,
-            pattern.root.id,
-            pattern.root.level,
-            &mut Default::default(),
-        );
-        self.keep(Root { id, ..pattern.root })
+    pub fn import(self: &Arc<Self>, pattern: &Quadtree) -> Tree {
+        let (mut contents, Root { id, level }) = (lock(&self.0), pattern.root);
+        let id = contents.store.import(&pattern.store, id, level, &mut Default::default());
+        contents.keep(Root { id, level }, self)
     }
 }
 
 /// One generation of a world. It never changes; a leap makes another.
 #[derive(Clone)]
 pub struct Tree {
-    forest: Rc<Forest>,
-    root: Rc<Cell<Root>>,
+    shared: Arc<SharedStore>,
+    root: Arc<Mutex<Root>>,
 }
 
+/// For trees of one store.
 impl PartialEq for Tree {
     fn eq(&self, other: &Self) -> bool {
-        self.root == other.root
+        let _contents = lock(&self.shared.0);
+        self.root() == other.root()
     }
 }
 
 /// How much a leap may spend.
-pub struct Allowance {
+pub struct LeapLimit {
     pub bytes: u64,
     pub work: u64,
 }
 
 impl Tree {
-    pub fn read<T>(&self, query: impl FnOnce(&dyn Field) -> T) -> T {
-        let Root { id, level } = self.root.get();
-        query(&Square::root(&self.forest.store.borrow(), &self.forest.summaries, id, level))
+    fn root(&self) -> Root {
+        *lock(&self.root)
+    }
+
+    pub fn read<T>(&self, query: impl FnOnce(&dyn CellSet) -> T) -> T {
+        let contents = lock(&self.shared.0);
+        let Root { id, level } = self.root();
+        query(&Square::root(&contents.store, &contents.summaries, id, level))
     }
 
     /// Whether every cell is within [`MAX_COORDINATE`](super::MAX_COORDINATE) of the origin.
     pub fn is_in_range(&self) -> bool {
-        self.root.get().level <= QuadtreeBuilder::MAX_LEVEL
+        self.root().level <= QuadtreeBuilder::MAX_LEVEL
     }
 
     /// The world 2^`power` generations later, and the work that went into it.
@@ -113,19 +132,19 @@ impl Tree {
         &self,
         power: u32,
         kernel: &Kernel,
-        limit: Allowance,
+        limit: LeapLimit,
         observer: &dyn Observer,
     ) -> (Result<Self, Halt>, u64) {
-        let mut store = self.forest.store.borrow_mut();
+        let contents = &mut *lock(&self.shared.0);
+        let max_bytes = limit.bytes.min(Store::MAX_BYTES).saturating_sub(contents.summary_bytes());
+        let store = &mut contents.store;
         // Cells that move at the speed of light have to end up inside the middle half.
-        let mut root = self.root.get().padded(&mut store).padded(&mut store);
+        let mut root = self.root().padded(store).padded(store);
         while root.level < power + 3 {
-            root = root.padded(&mut store);
+            root = root.padded(store);
         }
-        let summaries = self.forest.summaries.borrow().len() as u64 * BYTES_PER_SUMMARY;
-        let max_bytes = limit.bytes.min(Store::MAX_BYTES).saturating_sub(summaries);
         let mut leap = Leap {
-            store: &mut store,
+            store,
             kernel,
             observer,
             max_bytes,
@@ -135,7 +154,7 @@ impl Tree {
         };
         let mut square = [root.id];
         let (outcome, work) = (leap.advance(&mut square, root.level, power), leap.work);
-        let later = |()| Root { id: square[0], level: root.level - 1 }.trimmed(&mut store);
-        (outcome.map(later).map(|root| self.forest.keep(root)), work)
+        let later = outcome.map(|()| Root { id: square[0], level: root.level - 1 }.trimmed(store));
+        (later.map(|root| contents.keep(root, &self.shared)), work)
     }
 }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::store::{Id, LEAF_LEVEL, Store};
 use crate::geometry::{Rect, include};
 use crate::life::bitmap::{Bitmap, Window};
-use crate::life::field::{Block, Field, Visitor, place_of};
+use crate::life::cell_set::{Block, CellSet, Visitor, place_of};
 
 /// A square of two blocks, one above the other.
 pub const BLOCK_LEVEL: u32 = LEAF_LEVEL + 1;
@@ -45,7 +45,7 @@ impl<'a> Square<'a> {
     fn occupied_quarters(self) -> impl Iterator<Item = Self> {
         let (level, (x, y)) = (self.level - 1, self.corner);
         let children = (0..4)
-            .zip(self.store.tier(self.level).children(self.id))
+            .zip(self.store.level(self.level).children(self.id))
             .filter(|&(_, id)| id != Id::EMPTY);
         children.map(move |(n, id)| Self {
             id,
@@ -57,7 +57,7 @@ impl<'a> Square<'a> {
 
     /// The occupied blocks of a square of [`BLOCK_LEVEL`], each after its top row.
     fn blocks(self) -> impl Iterator<Item = (i64, Block)> {
-        let [nw, ne, sw, se] = self.store.tier(self.level).children(self.id);
+        let [nw, ne, sw, se] = self.store.level(self.level).children(self.id);
         [(0, nw, ne), (32, sw, se)]
             .into_iter()
             .filter(|&(_, left, right)| (left, right) != (Id::EMPTY, Id::EMPTY))
@@ -136,7 +136,7 @@ impl<'a> Square<'a> {
     }
 }
 
-impl Field for Square<'_> {
+impl CellSet for Square<'_> {
     fn visit(&self, visitor: Visitor) -> ControlFlow<()> {
         if self.level > BLOCK_LEVEL {
             return self.occupied_quarters().try_for_each(|quarter| quarter.visit(visitor));

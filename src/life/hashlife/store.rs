@@ -50,14 +50,14 @@ fn hash_leaf(leaf: &Leaf) -> u64 {
 
 /// The nodes of one level. Kept apart, the few and busy small ones stay in the processor's cache.
 #[derive(Clone)]
-pub struct Tier {
+pub struct Level {
     nodes: Vec<Node>,
     table: Interner,
     /// Futures nearer than a node's own, by the power of two of their generations.
     near_futures: HashMap<(Id, u32), Id>,
 }
 
-impl Tier {
+impl Level {
     fn new() -> Self {
         let empty = Node { children: [Id::EMPTY; 4], future: Id::EMPTY };
         Self { nodes: vec![empty], table: Interner::default(), near_futures: HashMap::default() }
@@ -89,6 +89,7 @@ impl Tier {
 
     /// Joins many at once, so that their waits for memory overlap.
     pub fn join_all(&mut self, squares: &[[Id; 4]]) -> Vec<Id> {
+        // More reads than this are not waited for together, and would leave the cache unused.
         const GROUP: usize = 128;
         let mut ids = Vec::with_capacity(squares.len());
         let (mut hashes, mut guesses) = ([0; GROUP], [0; GROUP]);
@@ -132,14 +133,14 @@ impl Tier {
 #[derive(Clone)]
 pub struct Store {
     /// By level. Empty until the first square is made, since most worlds never need one.
-    tiers: Vec<Tier>,
+    levels: Vec<Level>,
     leaves: Vec<Leaf>,
     leaf_table: Interner,
 }
 
 impl Default for Store {
     fn default() -> Self {
-        Self { tiers: Vec::new(), leaves: vec![Leaf::default()], leaf_table: Interner::default() }
+        Self { levels: Vec::new(), leaves: vec![Leaf::default()], leaf_table: Interner::default() }
     }
 }
 
@@ -149,20 +150,20 @@ impl Store {
 
     pub fn bytes(&self) -> u64 {
         let leaves = size_of_val(&self.leaves[..]) + self.leaf_table.bytes();
-        (leaves + self.tiers.iter().map(Tier::bytes).sum::<usize>()) as u64
+        (leaves + self.levels.iter().map(Level::bytes).sum::<usize>()) as u64
     }
 
     #[inline(always)]
-    pub fn tier(&self, level: u32) -> &Tier {
-        &self.tiers[level as usize]
+    pub fn level(&self, level: u32) -> &Level {
+        &self.levels[level as usize]
     }
 
     #[inline(always)]
-    pub fn tier_mut(&mut self, level: u32) -> &mut Tier {
-        if self.tiers.is_empty() {
-            self.tiers = vec![Tier::new(); LEVELS];
+    pub fn level_mut(&mut self, level: u32) -> &mut Level {
+        if self.levels.is_empty() {
+            self.levels = vec![Level::new(); LEVELS];
         }
-        &mut self.tiers[level as usize]
+        &mut self.levels[level as usize]
     }
 
     pub fn add_leaf(&mut self, rows: &Leaf) -> Id {
@@ -197,11 +198,12 @@ impl Store {
     /// The middle half of each square of `level` that four quarters make up.
     pub fn middles(&mut self, squares: &[[Id; 4]], level: u32) -> Vec<Id> {
         if level > LEAF_LEVEL + 1 {
-            let tier = self.tier_mut(level - 1);
-            let inner =
-                |quarters: &[Id; 4]| std::array::from_fn(|n| tier.children(quarters[n])[3 - n]);
+            let nodes_here = self.level_mut(level - 1);
+            let inner = |quarters: &[Id; 4]| {
+                std::array::from_fn(|n| nodes_here.children(quarters[n])[3 - n])
+            };
             let middles: Vec<_> = squares.iter().map(inner).collect();
-            return tier.join_all(&middles);
+            return nodes_here.join_all(&middles);
         }
         let middle = |&[nw, ne, sw, se]: &[Id; 4]| {
             let rows = [self.side_by_side(nw, ne), self.side_by_side(sw, se)];
@@ -225,8 +227,8 @@ impl Store {
             return copy;
         }
         let children =
-            from.tier(level).children(id).map(|child| self.import(from, child, level - 1, copied));
-        let copy = self.tier_mut(level).join(children);
+            from.level(level).children(id).map(|child| self.import(from, child, level - 1, copied));
+        let copy = self.level_mut(level).join(children);
         copied.insert((id, level), copy);
         copy
     }

@@ -1,0 +1,178 @@
+//! A spaceship in flight, and when it comes close enough to touch something else.
+
+use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
+
+use super::components::Point;
+use super::motion::{Motion, first_repeat};
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::life::{CellSet, World};
+
+/// Enough for a Cordership, and small enough that trying a piece of debris costs little.
+pub const MAX_SHIP_CELLS: usize = 4000;
+/// Twice a Cordership's period, which is the longest among the ships that guns commonly fire.
+const MAX_SHIP_PERIOD: u64 = 200;
+/// Two live cells that are further apart than this share no neighbor, so they cannot interact.
+const INTERACTION_DISTANCE: i64 = 2;
+
+#[derive(Clone, PartialEq)]
+pub struct Ship {
+    /// Sorted, so that equal ships compare equal.
+    pub cells: Vec<Point>,
+    pub bounds: Rect,
+    /// A box that holds every phase of the ship, if it is moved along at the ship's steady speed.
+    pub envelope: Rect,
+    pub motion: Motion,
+}
+
+/// For each shape that was tried, with its corner at the origin: its motion and envelope if it is
+/// a ship.
+pub type KnownShapes = HashMap<Vec<Point>, Option<(Motion, Rect)>>;
+
+impl Ship {
+    /// Evolves `cells` alone under the rule of `world`, to see whether they fly.
+    pub fn recognize(
+        mut cells: Vec<Point>,
+        world: &World,
+        known: &mut KnownShapes,
+    ) -> Result<Option<Self>> {
+        let Some(bounds) = bounds_of(cells.iter().copied()) else { return Ok(None) };
+        if cells.len() > MAX_SHIP_CELLS {
+            return Ok(None);
+        }
+        cells.sort_unstable();
+        let shape: Vec<_> = cells.iter().map(|(x, y)| (x - bounds.x, y - bounds.y)).collect();
+        let flight = match known.get(&shape) {
+            Some(&flight) => flight,
+            None => {
+                let flight = flight_of(world.with_cells(shape.iter().copied().collect()))?;
+                known.insert(shape, flight);
+                flight
+            }
+        };
+        let Some((motion, envelope)) = flight else { return Ok(None) };
+        Ok(Some(Self { cells, bounds, envelope: envelope.shifted(bounds.x, bounds.y), motion }))
+    }
+
+    /// The ship alone under the rule of `world`, with its motion.
+    pub fn alone_in(&self, world: &World) -> (World, Motion) {
+        (world.with_cells(self.cells.iter().copied().collect()), self.motion)
+    }
+
+    /// The generations from now, past ones too, during which the ship may touch a fixed `area`.
+    pub fn passage(&self, area: Rect) -> Option<RangeInclusive<f64>> {
+        passage(self.envelope, self.motion.velocity(), area)
+    }
+
+    /// Whether the ship may touch a fixed `area`, now or later.
+    pub fn will_touch(&self, area: Rect) -> bool {
+        self.passage(area).is_some_and(|time| *time.end() > 0.0)
+    }
+
+    /// The generations from now, past ones too, during which the two ships may touch.
+    pub fn meeting(&self, other: &Self) -> Option<RangeInclusive<f64>> {
+        passage(self.envelope, self.velocity_seen_from(other), other.envelope)
+    }
+
+    pub fn velocity_seen_from(&self, other: &Self) -> (f64, f64) {
+        let (own, others) = (self.motion.velocity(), other.motion.velocity());
+        (own.0 - others.0, own.1 - others.1)
+    }
+}
+
+/// The motion and the envelope of what is alone in `world`, if it is a ship.
+fn flight_of(mut world: World) -> Result<Option<(Motion, Rect)>> {
+    let Some(motion) =
+        first_repeat(&world, 1, MAX_SHIP_PERIOD, &())?.filter(|motion| motion.moves())
+    else {
+        return Ok(None);
+    };
+    let (vx, vy) = motion.velocity();
+    let mut envelope = world.bounds().unwrap_or_default();
+    for generation in 1..motion.period {
+        world.advance(1, &())?;
+        let bounds = world.bounds().unwrap_or_default();
+        let (dx, dy) = (-vx * generation as f64, -vy * generation as f64);
+        envelope = envelope
+            .union(bounds.shifted(dx.floor() as i64, dy.floor() as i64))
+            .union(bounds.shifted(dx.ceil() as i64, dy.ceil() as i64));
+    }
+    Ok(Some((motion, envelope)))
+}
+
+/// How far `moving` has to be shifted, on each axis, for its cells to interact with those of `area`.
+/// The ends of both ranges are just out of touch.
+pub fn shifts_that_touch(moving: Rect, area: Rect) -> [(f64, f64); 2] {
+    let area = area.padded(INTERACTION_DISTANCE);
+    [
+        ((area.x - moving.right()) as f64, (area.right() - moving.x) as f64),
+        ((area.y - moving.bottom()) as f64, (area.bottom() - moving.y) as f64),
+    ]
+}
+
+/// The generations from now, past ones too, during which a `moving` box may touch a fixed `area`.
+pub fn passage(moving: Rect, (vx, vy): (f64, f64), area: Rect) -> Option<RangeInclusive<f64>> {
+    let (mut start, mut end) = (f64::NEG_INFINITY, f64::INFINITY);
+    for ((least, most), speed) in shifts_that_touch(moving, area).into_iter().zip([vx, vy]) {
+        if speed != 0.0 {
+            let (one, other) = (least / speed, most / speed);
+            (start, end) = (start.max(one.min(other)), end.min(one.max(other)));
+        } else if least >= 0.0 || most <= 0.0 {
+            return None;
+        }
+    }
+    (start < end).then_some(start..=end)
+}
+
+pub fn bounds_of(points: impl IntoIterator<Item = Point>) -> Option<Rect> {
+    points.into_iter().map(|(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::union)
+}
+
+/// The ships that have one velocity.
+pub struct Fleet<'s> {
+    /// The box of all their envelopes.
+    hull: Rect,
+    pub ships: Vec<&'s Ship>,
+}
+
+impl<'s> Fleet<'s> {
+    pub fn all_of(ships: &'s [Ship]) -> Vec<Self> {
+        let mut fleets: Vec<Self> = Vec::new();
+        for ship in ships {
+            match fleets.iter_mut().find(|fleet| fleet.keeps_pace_with(ship)) {
+                Some(fleet) => {
+                    fleet.hull = fleet.hull.union(ship.envelope);
+                    fleet.ships.push(ship);
+                }
+                None => fleets.push(Self { hull: ship.envelope, ships: vec![ship] }),
+            }
+        }
+        fleets
+    }
+
+    fn keeps_pace_with(&self, ship: &Ship) -> bool {
+        ship.velocity_seen_from(self.ships[0]) == (0.0, 0.0)
+    }
+
+    /// Whether a `ship` of another velocity may touch one of these, now or later.
+    pub fn will_meet(&self, ship: &Ship) -> bool {
+        let is_to_come = |time: RangeInclusive<f64>| *time.end() > 0.0;
+        let closing = ship.velocity_seen_from(self.ships[0]);
+        !self.keeps_pace_with(ship)
+            && passage(ship.envelope, closing, self.hull).is_some_and(is_to_come)
+            && self.ships.iter().any(|member| ship.meeting(member).is_some_and(is_to_come))
+    }
+
+    /// The motion that brings all of them back at once, unless its period is too long to count.
+    pub fn motion(&self) -> Option<Motion> {
+        let mut period: u64 = 1;
+        for ship in &self.ships {
+            period = period
+                .checked_mul(ship.motion.period / num_integer::gcd(period, ship.motion.period))?;
+        }
+        let (dx, dy) = self.ships[0].motion.travel(period, 1);
+        Some(Motion { period, dx: dx.try_into().ok()?, dy: dy.try_into().ok()? })
+    }
+}

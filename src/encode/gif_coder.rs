@@ -1,0 +1,91 @@
+//! Chooses what stands for a GIF frame's unchanged pixels: their own color, or transparency.
+//!
+//! Transparency makes long runs where little changes. But it also cuts runs of one color in two,
+//! and hides a regular grid that LZW would have learned. Counting runs is quick and mostly tells
+//! which way is smaller; where the counts are close, the other ways are coded too. The limits were
+//! fitted to soups with cells of 1 to 30 pixels, with and without a grid.
+
+use super::lzw::{Clearing, Lzw};
+use super::runs::{Patch, RunCounts, Runs, Unchanged};
+
+// The limits below are the runs of the opaque frame, for each run of the see-through one.
+/// Below this the opaque frame is likely to be the smaller.
+const EVEN_RATIO: f32 = 1.12;
+/// Above this the see-through frame has a chance.
+const LEAST_RATIO_FOR_TRANSPARENCY: f32 = 0.7;
+/// Below this the opaque frame has a chance, if it has no grid.
+const MOST_RATIO_WITHOUT_GRID: f32 = 1.3;
+/// Grid lines add many runs that cost little, so with a grid the limit is this, plus the next
+/// divided by the mean length of a run: the closer the lines, the cheaper they are.
+const MOST_RATIO_WITH_GRID: f32 = 3.0;
+const CLOSE_GRID_ALLOWANCE: f32 = 12.0;
+/// A second try on a large frame takes long and seldom wins, so its limit is this share of the usual.
+const LARGE_FRAME_SHARE: f32 = 0.55;
+
+/// With a grid between them, changed pixels seldom touch unchanged ones of their own color. Fewer
+/// such touches than this for each run mean that there is a grid.
+const MOST_NEEDLESS_RUNS_WITH_GRID: f32 = 0.1;
+/// In a frame this small the counts tell little and a try costs nothing, so all ways are tried.
+const TINY_FRAME_BYTES: usize = 400;
+const LARGE_FRAME_BYTES: usize = 16_000;
+
+pub struct GifCoder {
+    lzw: Lzw,
+    runs: Runs,
+    /// The smallest coding of the latest frame.
+    pub best: Vec<u8>,
+    trial: Vec<u8>,
+}
+
+impl GifCoder {
+    pub fn new(colors: usize, clearing: Clearing) -> Self {
+        Self {
+            lzw: Lzw::new(colors, clearing),
+            runs: Runs::default(),
+            best: Vec::new(),
+            trial: Vec::new(),
+        }
+    }
+
+    /// Codes `patch` into `best`, and returns the way that it chose.
+    pub fn encode(&mut self, patch: Patch) -> Unchanged {
+        let counts = patch.before.map(|before| RunCounts::of(before, patch.frame, patch.region));
+        let is_likely_clear = counts.is_some_and(|counts| counts.opaque >= EVEN_RATIO);
+        let likeliest = if is_likely_clear { Unchanged::Clear } else { Unchanged::Opaque };
+        self.runs.read(patch, likeliest);
+        self.lzw.encode(&self.runs, &mut self.best);
+        let Some(counts) = counts else { return likeliest };
+
+        let (mut chosen, first_bytes) = (likeliest, self.best.len());
+        for way in [Unchanged::Opaque, Unchanged::Clear, Unchanged::ClearUnlessPlain] {
+            if way != likeliest && has_chance(way, counts, first_bytes) {
+                self.runs.read(patch, way);
+                self.lzw.encode(&self.runs, &mut self.trial);
+                if self.trial.len() < self.best.len() {
+                    std::mem::swap(&mut self.best, &mut self.trial);
+                    chosen = way;
+                }
+            }
+        }
+        chosen
+    }
+}
+
+/// Whether `way` may beat the likeliest one, which took so many `bytes`.
+fn has_chance(way: Unchanged, counts: RunCounts, bytes: usize) -> bool {
+    let (is_large, has_grid) =
+        (bytes > LARGE_FRAME_BYTES, counts.needless < MOST_NEEDLESS_RUNS_WITH_GRID);
+    let may_be_clear = !is_large && counts.opaque > LEAST_RATIO_FOR_TRANSPARENCY;
+    let most_ratio = match has_grid {
+        true => MOST_RATIO_WITH_GRID + CLOSE_GRID_ALLOWANCE / counts.opaque_run_length,
+        false => MOST_RATIO_WITHOUT_GRID,
+    };
+    match way {
+        _ if bytes < TINY_FRAME_BYTES => true,
+        Unchanged::Opaque => {
+            counts.opaque < most_ratio * if is_large { LARGE_FRAME_SHARE } else { 1.0 }
+        }
+        Unchanged::Clear => may_be_clear,
+        Unchanged::ClearUnlessPlain => may_be_clear && !has_grid,
+    }
+}

@@ -1,0 +1,17 @@
+//! What an engine needs besides its cells.
+
+use super::kernel::Kernel;
+use super::rule::Rule;
+
+#[derive(Clone, Copy)]
+pub struct Resources {
+    pub threads: usize,
+    pub max_memory: u64,
+}
+
+/// What all generations of one world have in common.
+pub struct Settings {
+    pub rule: Rule,
+    pub kernel: Kernel,
+    pub resources: Resources,
+}
