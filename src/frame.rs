@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::{prelude::*, u8x64};
+
 /// Red, green, blue and alpha.
 pub type Rgba = [u8; 4];
 
@@ -123,4 +125,15 @@ impl Frame {
         let missing = self.height() % 2;
         self.stripes.last_mut().into_iter().for_each(|last| last.repeat += missing);
     }
+}
+
+/// The entries of `table`, which is whole vectors long, at 64 `indices`.
+#[inline(always)]
+pub fn look_up<S: Simd>(simd: S, table: &[u8], mut indices: u8x64<S>) -> u8x64<S> {
+    let mut found = u8x64::splat(simd, 0);
+    for part in table.chunks_exact(SLACK) {
+        found |= u8x64::from_slice(simd, part).swizzle_dyn_precise(indices);
+        indices -= SLACK as u8;
+    }
+    found
 }

@@ -140,6 +140,30 @@ impl Rect {
     }
 }
 
+impl FromStr for Rect {
+    type Err = Error;
+
+    /// Reads `X,Y,WxH`.
+    fn from_str(text: &str) -> Result<Self> {
+        let read = || {
+            let (x, rest) = text.split_once(',')?;
+            let (y, size) = rest.split_once(',')?;
+            let (width, height) = size.split_once(['x', 'X', '×'])?;
+            let [x, y, width, height] = [x, y, width, height].map(|text| text.trim().parse().ok());
+            Some(Self::new(x?, y?, width?, height?))
+        };
+        read().ok_or_else(|| {
+            Error::usage("expected a box X,Y,WxH in whole cells, such as -10,0,80x45")
+        })
+    }
+}
+
+impl fmt::Display for Rect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{},{}x{}", self.x, self.y, self.width, self.height)
+    }
+}
+
 /// Widens `hull` to hold `rect`.
 pub(crate) fn include(hull: &mut Option<Rect>, rect: Option<Rect>) {
     *hull = hull.iter().copied().chain(rect).reduce(Rect::union);

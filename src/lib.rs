@@ -66,7 +66,7 @@ mod text;
 mod timeline;
 mod world;
 
-pub use analysis::{Camera, Ending, Finding, Stop, Time};
+pub use analysis::{Camera, Ending, Finding, Key, KeyView, Stop, Time};
 pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Rect, Size};
 pub use image::{self, RgbImage, RgbaImage};

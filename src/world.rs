@@ -5,7 +5,7 @@ use std::fmt;
 use crate::analysis::check_generation;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::life::{self, CellSet, Cells, MAX_COORDINATE, Rule, Window};
+use crate::life::{self, CellSet, Cells, MAX_COORDINATE, Rule};
 use crate::observer::Observer;
 use crate::seed::Seed;
 
@@ -72,8 +72,7 @@ impl World {
     pub fn is_alive(&self, x: i64, y: i64) -> bool {
         let (x, y) = (x.saturating_add(self.origin.0), y.saturating_add(self.origin.1));
         let is_in_range = x.unsigned_abs().max(y.unsigned_abs()) <= MAX_COORDINATE as u64;
-        is_in_range
-            && !self.world.paint(Window { cells: Rect::new(x, y, 1, 1), zoom: 1 }).is_blank()
+        is_in_range && !self.world.paint(Rect::new(x, y, 1, 1)).is_blank()
     }
 
     /// The live cells, row by row. Fails if the list would not fit the seed's memory limit.

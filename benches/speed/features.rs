@@ -24,6 +24,10 @@ pub fn memory() {
             .map(|generations| peak_megabytes(&format!("{job} -n {generations} -o {output}")));
         println!("| {name} | {short:.1} | {long:.1} |");
     }
+    let zoom = "lifereel board.rle --size 1080p --fps 10 -o frames/ --key 0:0:80,45,80x45 --key";
+    let [short, long] =
+        ["49.9:499", "499.9:4999"].map(|key| peak_megabytes(&format!("{zoom} {key}:fit")));
+    println!("| PNG sequence that zooms | {short:.1} | {long:.1} |");
 }
 
 pub fn builtins() {
@@ -87,6 +91,7 @@ const JOBS: &[(&str, &str)] = &[
     ("Nearly empty board", "glider --board BOARD"),
     ("Day & Night", "soup.rle --rule daynight"),
     ("Exactly 4K", "soup.rle --size 4k"),
+    ("7.5-pixel cells", "soup.rle --cell 7.5"),
     ("1-pixel cells", "wide.rle --cell 1"),
     ("`--cell 1/4`", "wide.rle --cell 1/4"),
     ("Read RLE", "wide.rle READ"),

@@ -4,6 +4,7 @@
 //! Name sections to run only those, as in `cargo bench -- ffmpeg features`. Soups are drawn afresh
 //! for each run, so that nothing can be tuned to them.
 
+mod defaults;
 mod features;
 mod inputs;
 mod peers;
@@ -19,13 +20,15 @@ mod cli {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 7] = [
+    let sections: [(&str, fn()); 9] = [
         ("ffmpeg", peers::beside_ffmpeg),
         ("gifsicle", peers::beside_gifsicle),
         ("bgolly", peers::beside_bgolly),
         ("memory", features::memory),
         ("builtins", features::builtins),
         ("extras", features::extras),
+        ("film", defaults::film),
+        ("defaults", defaults::collections),
         ("features", features::table),
     ];
     let wanted: Vec<_> =

@@ -8,7 +8,7 @@ use image::AnimationDecoder;
 use crate::inputs::{Soup, write_palette};
 use crate::stopwatch::{bytes, heading, millis, peak_megabytes, run};
 
-const PATTERNS: &str = "/usr/share/golly/Patterns";
+pub const PATTERNS: &str = "/usr/share/golly/Patterns";
 const FFMPEG: &str = "ffmpeg -v error -y";
 
 fn compare(job: &str, peer: &str, ours: &str, target: &str) {
@@ -77,6 +77,8 @@ pub fn beside_ffmpeg() {
          peer/%04d.png"
     );
     compare("PNG sequence, 1080p", &peer, &format!("{ours} -o ours/"), "15");
+    let zoom = "lifereel board.rle --size 1080p --key 0:0:80,45,80x45 --key 6.633:199:fit -o zoom/";
+    compare("The same, while we zoom out threefold", &peer, zoom, "15");
     let peer = format!("{life},{draw} -pix_fmt yuv420p -frames:v 200 -f yuv4mpegpipe -");
     compare("y4m into a pipe, 1080p", &peer, &format!("{ours} -o - --format y4m"), "6");
 

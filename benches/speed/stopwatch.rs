@@ -50,9 +50,25 @@ pub fn millis(line: &str) -> f64 {
 
 /// Peak resident memory in megabytes, as GNU time reports it.
 pub fn peak_megabytes(line: &str) -> f64 {
-    let kibibytes =
-        run(&format!("time -f %M {line}")).lines().last().and_then(|line| line.parse::<f64>().ok());
+    megabytes(&run(&format!("time -f %M {line}")))
+}
+
+fn megabytes(said: &str) -> f64 {
+    let kibibytes = said.lines().last().and_then(|line| line.parse::<f64>().ok());
     kibibytes.expect("GNU time's figure") * 1024.0 / 1e6
+}
+
+/// One run of a job that has `--json`: its report unless it was refused, its seconds and its peak megabytes.
+pub fn report_and_cost(line: &str) -> (Option<serde_json::Value>, f64, f64) {
+    let start = Instant::now();
+    let output =
+        Command::new("time").args(["-f", "%M"]).args(words(line)).output().expect("GNU time");
+    let seconds = start.elapsed().as_secs_f64();
+    (
+        serde_json::from_slice(&output.stdout).ok(),
+        seconds,
+        megabytes(&String::from_utf8_lossy(&output.stderr)),
+    )
 }
 
 /// The size of a file, or of the files in a folder.

@@ -7,7 +7,7 @@ use super::motion::Motion;
 /// Why a clip ends where it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-    /// At the last generation asked for, or at the natural clip's 600 steps.
+    /// At the last generation asked for, or where a natural clip with no ending stops.
     Limit,
     /// Nothing changes any more.
     Static,
@@ -48,6 +48,8 @@ pub enum Finding {
     BecomesSpaceship { generation: u64, period: u64, dx: i64, dy: i64 },
     /// It repeats and sends out spaceships.
     Gun { period: u64 },
+    /// Its front repeats, moved by (dx, dy), and leaves debris or spaceships behind.
+    Puffer { period: u64, dx: i64, dy: i64 },
     /// It turns into a gun.
     BecomesGun { period: u64 },
     /// From this generation on it repeats, escaping spaceships aside.
@@ -81,6 +83,7 @@ impl Finding {
             | Self::Spaceship { period, .. }
             | Self::BecomesSpaceship { period, .. }
             | Self::Gun { period }
+            | Self::Puffer { period, .. }
             | Self::Settled { period, .. } => Some(period),
             Self::BecomesGun { .. } | Self::Nothing { .. } => None,
         }
@@ -89,9 +92,9 @@ impl Finding {
     /// How far it moves in one period.
     pub fn displacement(self) -> Option<(i64, i64)> {
         match self {
-            Self::Spaceship { dx, dy, .. } | Self::BecomesSpaceship { dx, dy, .. } => {
-                Some((dx, dy))
-            }
+            Self::Spaceship { dx, dy, .. }
+            | Self::Puffer { dx, dy, .. }
+            | Self::BecomesSpaceship { dx, dy, .. } => Some((dx, dy)),
             _ => self.period().map(|_| (0, 0)),
         }
     }
@@ -108,6 +111,7 @@ impl fmt::Display for Finding {
                 write!(f, "spaceship, ({dx},{dy})/{period} from generation {generation} on")
             }
             Self::Gun { period } => write!(f, "gun, period {period}"),
+            Self::Puffer { period, dx, dy } => write!(f, "puffer or rake, ({dx},{dy})/{period}"),
             Self::BecomesGun { period } => {
                 write!(f, "becomes a gun of period {period}, which --loop would draw")
             }

@@ -32,6 +32,8 @@ pub struct Following {
 }
 
 impl Following {
+    pub const NOTHING: Self = Self { motion: Motion::STILL, reach: None };
+
     /// Follows `start` if it is a ship, and else the front of `seed`, whose box is `home`.
     pub fn of(seed: &World, start: &World, home: Rect, progress: &dyn Observer) -> Result<Self> {
         if let Some(motion) = first_repeat(start, 1, LONGEST_SHIP_PERIOD, progress)? {

@@ -1,6 +1,7 @@
 //! Chooses the view: a window that holds the action of every frame, escaping spaceships aside.
 
 use super::escaping::{MAX_BLOCKS, Parts};
+use super::follow::Following;
 use super::lanes::lanes;
 use super::motion::Motion;
 use crate::error::Result;
@@ -24,20 +25,32 @@ pub struct Framer {
     /// Around a front that the camera follows, all that may come into view; as of the first frame.
     reach: Option<Rect>,
     first_generation: u64,
+    /// Where the seed was.
+    home: Rect,
     /// The box of all frames, as seen from the camera.
     hull: Option<Rect>,
-    /// Every cell that was alive in some frame, while there are few enough to keep.
+    /// Every cell that was alive in some frame since the action was measured, while there are few
+    /// enough to keep.
     envelope: Option<Cells>,
+    /// The box of the action so far, escaping ships aside.
+    action: Option<Rect>,
+    /// The cells of the first frame that lie at home.
+    at_home: Option<Rect>,
 }
 
 impl Framer {
-    pub fn new(camera: Motion, reach: Option<Rect>, first_generation: u64) -> Self {
+    /// `first` is the first frame.
+    pub fn new(Following { motion: camera, reach }: Following, first: &World, home: Rect) -> Self {
+        let is_small = first.block_count() <= MAX_BLOCKS;
         Self {
             camera,
-            reach,
-            first_generation,
+            reach: reach.map(|reach| camera.carry(reach, first.generation())),
+            first_generation: first.generation(),
+            home,
             hull: None,
             envelope: (!camera.moves()).then(Cells::default),
+            action: None,
+            at_home: is_small.then(|| Cells::within(first, home).bounds()).flatten(),
         }
     }
 
@@ -68,13 +81,18 @@ impl Framer {
         hull.padded((hull.longer_side() / divisor).max(LEAST_FOLLOWING_MARGIN))
     }
 
-    /// The window of a camera that stands still. `home` is where the seed was.
-    pub fn fixed(&self, first: &World, last: &World, home: Rect) -> Result<Rect> {
-        let Some(hull) = self.hull else { return Ok(with_margin(home)) };
-        let Some(envelope) = &self.envelope else { return Ok(with_margin(hull)) };
+    /// The window of a camera that stands still, for the frames up to `last`.
+    pub fn fixed(&mut self, last: &World) -> Result<Rect> {
+        let (Some(hull), home) = (self.hull, self.home) else { return Ok(with_margin(self.home)) };
+        let Some(envelope) = self.envelope.as_mut().map(std::mem::take) else {
+            return Ok(with_margin(hull));
+        };
         let parts = Parts::of(last, home)?;
         let lanes = lanes(&parts.ships, home);
-        let mut action = None;
+        let mut action = self.action;
+        if lanes.is_empty() {
+            include(&mut action, envelope.bounds());
+        }
         // Neighboring cells mostly lie in one lane, so the latest one is tried first.
         let mut recent = 0;
         for (x, y) in envelope.points().take_while(|_| !lanes.is_empty()) {
@@ -89,13 +107,20 @@ impl Framer {
                 None => include(&mut action, Some(cell)),
             }
         }
-        // With nothing but ships, or no ships at all, there is nothing to leave out.
+        // With nothing but ships, there is nothing to leave out.
         let Some(mut action) = action else { return Ok(with_margin(hull)) };
-        let at_home = Cells::within(first, home).bounds();
-        action = parts.strays.into_iter().chain(at_home).fold(action, Rect::union);
+        action = parts.strays.into_iter().chain(self.at_home).fold(action, Rect::union);
+        self.action = Some(action);
         let stretches = lanes.iter().filter_map(|lane| lane.stretch(action));
         Ok(with_margin(stretches.fold(action, Rect::union)))
     }
+}
+
+/// The window for `world` alone. `home` is where the seed was.
+pub fn view_of(world: &World, home: Rect) -> Result<Rect> {
+    let mut framer = Framer::new(Following::NOTHING, world, home);
+    framer.add(world);
+    framer.fixed(world)
 }
 
 fn with_margin(action: Rect) -> Rect {

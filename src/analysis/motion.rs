@@ -35,7 +35,7 @@ impl Motion {
     }
 
     /// The way covered in `generations`, rounded down to whole units of 1/`units_per_cell`.
-    pub fn travel(self, generations: u64, units_per_cell: u32) -> (i128, i128) {
+    pub fn travel(self, generations: u64, units_per_cell: u64) -> (i128, i128) {
         let along = |cells: i64| {
             (i128::from(cells) * i128::from(generations) * i128::from(units_per_cell))
                 .div_euclid(self.period.into())

@@ -51,8 +51,9 @@ pub fn find_cycle(
             let affordable = (MAX_WORK / world.block_count().max(1)).max(frames);
             match back_after(1, affordable.min(elapsed + 1))? {
                 None if affordable <= elapsed => back_after(step, frames)?
-                    .map(|multiple| least_period(world, multiple, progress))
-                    .transpose()?,
+                    .map(|multiple| least_motion(world, Motion::in_place(multiple), progress))
+                    .transpose()?
+                    .map(|motion| motion.period),
                 period => period,
             }
         }
@@ -64,20 +65,18 @@ pub fn find_cycle(
     Ok(Some(Cycle { onset, period }))
 }
 
-/// Reduces a multiple of the period to the period.
-pub fn least_period(world: &World, multiple: u64, progress: &dyn Observer) -> Result<u64> {
-    let (mut period, mut unfactored, mut factor) = (multiple, multiple, 2);
+/// Reduces a `multiple` of the way in which `world` repeats to the least one.
+pub fn least_motion(world: &World, multiple: Motion, progress: &dyn Observer) -> Result<Motion> {
+    let (mut motion, mut unfactored, mut factor) = (multiple, multiple.period, 2);
     while unfactored > 1 {
         if factor * factor > unfactored {
             factor = unfactored;
         }
         while unfactored.is_multiple_of(factor) {
             unfactored /= factor;
-            if is_back_after(world, period / factor, progress)? {
-                period /= factor;
-            }
+            motion = first_repeat(world, motion.period / factor, 1, progress)?.unwrap_or(motion);
         }
         factor += 1;
     }
-    Ok(period)
+    Ok(motion)
 }

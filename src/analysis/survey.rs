@@ -1,13 +1,20 @@
-//! Evolves a world through its clip once, to learn where the stop rule ends it.
+//! Evolves a world through its clip once, to learn where its stop rule or its cost ends it.
 
 use super::finding::{Ending, Finding};
 use super::motion::Motion;
-use super::span::Span;
+use super::span::{Bound, Span};
 use super::steps::Steps;
 use super::stop::{Cycle, Stop, find_cycle};
 use crate::error::Result;
 use crate::life::{CellSet, World};
 use crate::observer::{Observer, Stage};
+
+/// What a clip with no ending may cost, in steps of one block: about a second for each of its passes.
+const MOST_WORK: u64 = 18_000_000;
+/// What looking at a block and drawing it costs. In a world of more blocks than the next, only
+/// HashLife keeps up, and it draws whole squares at once.
+const WORK_PER_BLOCK_DRAWN: u64 = 8;
+const MOST_BLOCKS_DRAWN: u64 = 20_000;
 
 pub struct Survey {
     pub steps: Steps,
@@ -25,15 +32,24 @@ pub fn survey(
     span: &Span,
     mut steps: Steps,
     progress: &dyn Observer,
-    mut see: impl FnMut(&World),
+    mut see: impl FnMut(&World) -> Result<()>,
 ) -> Result<Survey> {
     progress.begin(Stage::Framing, steps.first..steps.last);
     let (mut world, mut frame, mut stop, mut stopped) = (start.clone(), 0, span.stop, None);
+    let mut drawing_work = 0;
     while frame < steps.frame_count() {
         world.advance_to(steps.generation_of(frame), progress)?;
-        see(&world);
+        see(&world)?;
         frame += 1;
-        let at_end = frame == steps.frame_count();
+        if span.bound == Bound::Work {
+            drawing_work += WORK_PER_BLOCK_DRAWN * world.block_count().min(MOST_BLOCKS_DRAWN);
+            if world.work() - start.work() + drawing_work > MOST_WORK
+                && world.generation() > steps.first
+            {
+                steps = steps.ending_at(world.generation());
+            }
+        }
+        let at_end = frame >= steps.frame_count();
         if stop == Stop::Never || !(at_end || frame.is_power_of_two()) {
             continue;
         }
@@ -43,7 +59,7 @@ pub fn survey(
             stop = Stop::Never;
             if cycle.onset + cycle.period - 1 <= span.end {
                 stopped = Some(ending_of(&cycle, steps.first, tested.population() == 0));
-                steps = steps_until(&cycle, steps);
+                steps = steps_until(&cycle, &steps);
             }
         }
     }
@@ -51,6 +67,28 @@ pub fn survey(
         world = start.after(steps.last - steps.first, progress)?;
     }
     Ok(Survey { steps, stopped, last: world })
+}
+
+/// As [`survey`], for the ending alone: it leaps to the end of `steps`.
+pub fn find_ending(
+    seed: &World,
+    start: &World,
+    span: &Span,
+    steps: Steps,
+    progress: &dyn Observer,
+) -> Result<(Steps, Option<(Ending, Finding)>)> {
+    if span.stop == Stop::Never {
+        return Ok((steps, None));
+    }
+    progress.begin(Stage::Searching, span.first..span.end);
+    let world = start.after(span.end - span.first, progress)?;
+    Ok(match find_cycle(span.stop, seed, start, &world, steps.step, progress)? {
+        Some(cycle) if cycle.onset + cycle.period - 1 <= span.end => (
+            steps_until(&cycle, &steps),
+            Some(ending_of(&cycle, steps.first, world.population() == 0)),
+        ),
+        _ => (steps, None),
+    })
 }
 
 fn ending_of(&Cycle { onset, period }: &Cycle, first: u64, extinct: bool) -> (Ending, Finding) {
@@ -62,9 +100,9 @@ fn ending_of(&Cycle { onset, period }: &Cycle, first: u64, extinct: bool) -> (En
 }
 
 /// Up to the static state, or to the end of a cycle's first lap.
-fn steps_until(&Cycle { onset, period }: &Cycle, steps: Steps) -> Steps {
+fn steps_until(&Cycle { onset, period }: &Cycle, steps: &Steps) -> Steps {
     match period {
-        1 => Steps { last: onset.max(steps.first), ..steps },
+        1 => steps.ending_at(onset.max(steps.first)),
         _ => Steps::within(steps.first, onset + period - 1, steps.step),
     }
 }

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Parser, ValueHint};
 use lifereel::{
-    Camera, Color, ColorBy, Edges, Error, ErrorKind, Format, Options, Output, Picture, Playback,
-    Scale, SeedOptions, Size, Stop, Theme, Time,
+    Camera, Color, ColorBy, Edges, Error, ErrorKind, Format, Key, Options, Output, Picture,
+    Playback, Rect, Scale, SeedOptions, Size, Stop, Theme, Time,
 };
 
 use super::{help, values};
@@ -72,38 +72,47 @@ struct WorldFlags {
 
 #[derive(clap::Args)]
 struct TimeFlags {
-    /// Generations past the first frame [default: a seamless loop, or until it settles]
+    /// Generations past the first frame [default: a seamless loop, or the whole story]
     #[arg(short = 'n', long, value_name = "N")]
     generations: Option<u64>,
     /// Generation of the first frame
     #[arg(long, value_name = "G", default_value_t = 0)]
     from: u64,
     /// Draw every Kth generation
-    #[arg(long, value_name = "K", default_value_t = 1)]
-    step: u64,
+    #[arg(long, value_name = "K")]
+    step: Option<u64>,
     /// When to end early [default: static with -n, else cycle]
     #[arg(long, ignore_case = true)]
     stop: Option<Stop>,
     /// Skip the lead-in and draw one seamless period, or fail
     #[arg(long = "loop")]
     seamless: bool,
-    /// Frames a second [default: 10]
+    /// The clip's length; it speeds up as far as it must
+    #[arg(long, value_name = "SECONDS")]
+    duration: Option<f64>,
+    /// At that time, that generation and that view (X,Y,WxH or fit); repeatable
+    #[arg(long = "key", value_name = "SECONDS:GENERATION[:VIEW]")]
+    keys: Vec<Key>,
+    /// Frames a second [default: 10; 25 or 30 if the clip speeds up or zooms]
     #[arg(long, value_name = "F", value_parser = values::rate)]
     fps: Option<f64>,
     /// Time for each frame, instead of --fps
     #[arg(long, value_name = "SECONDS", conflicts_with = "fps")]
     delay: Option<f64>,
-    /// Extra time on the last frame of a GIF or APNG [default: 1, or 0 for a loop]
+    /// Extra time on the last frame [default in a GIF or APNG: 1, or 0 for a loop]
     #[arg(long, value_name = "SECONDS")]
     hold: Option<f64>,
-    /// Times that a GIF or APNG plays [default: 0, for ever]
+    /// Extra time on the first frame [default in a GIF or APNG: 1, or --hold if that is less]
+    #[arg(long, value_name = "SECONDS")]
+    hold_first: Option<f64>,
+    /// Times that the clip plays [default in a GIF or APNG: 0, for ever]
     #[arg(long, value_name = "N")]
     plays: Option<u16>,
 }
 
 #[derive(clap::Args)]
 struct PictureFlags {
-    /// Cell pitch in pixels, or 1/K for K by K cells a pixel [default: fits 700 pixels]
+    /// Cell pitch in pixels, such as 14, 1.5 or 1/4 [default: fits 700 pixels]
     #[arg(long, value_name = "PX")]
     cell: Option<Scale>,
     /// Grid line width; 0 for none [default: suits the cell]
@@ -112,7 +121,10 @@ struct PictureFlags {
     /// Exact canvas: WxH, 720p, 1080p or 4k
     #[arg(long, value_parser = values::canvas)]
     size: Option<Size>,
-    /// Whether the view moves [default: follow for a lone spaceship without -n, else fixed]
+    /// The window on the world, in cells from the seed's top-left
+    #[arg(long, value_name = "X,Y,WxH", allow_hyphen_values = true)]
+    view: Option<Rect>,
+    /// Whether the view moves [default: fixed with -n or --step, else what suits the pattern]
     #[arg(long, ignore_case = true)]
     camera: Option<Camera>,
     /// The colors
@@ -170,6 +182,9 @@ pub struct OutputFlags {
     /// GIF frames without transparency, for old slide programs
     #[arg(long)]
     full_frames: bool,
+    /// Also write each frame's time, generation, population and view as CSV
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    timeline: Option<PathBuf>,
     /// Let a sequence replace files that are not an earlier sequence's frames
     #[arg(long)]
     pub force: bool,
@@ -226,13 +241,29 @@ impl Args {
     }
 
     pub fn options(&self) -> Options {
-        let TimeFlags { generations, from, step, stop, seamless, fps, delay, hold, plays } =
-            self.time;
+        let TimeFlags {
+            generations,
+            from,
+            step,
+            stop,
+            seamless,
+            duration,
+            ref keys,
+            fps,
+            delay,
+            hold,
+            hold_first,
+            plays,
+        } = self.time;
         Options {
             time: Time {
                 generations,
                 from,
-                step,
+                step: step.unwrap_or(1),
+                every_step: step.is_some(),
+                duration,
+                keys: keys.clone(),
+                view: self.picture.view,
                 stop,
                 seamless,
                 camera: self.picture.camera,
@@ -242,11 +273,13 @@ impl Args {
             playback: Playback {
                 fps: fps.or(delay.map(f64::recip)),
                 hold,
+                hold_first,
                 plays,
                 ..Playback::default()
             },
             max_bytes: self.output.max_bytes,
             full_frames: self.output.full_frames,
+            timeline: self.output.timeline.clone(),
             dry_run: self.running.dry_run,
             threads: self.running.threads,
             ..Options::default()

@@ -23,8 +23,11 @@ pub fn text(report: &Report, output: &Output, seed: &Seed, dry_run: bool) -> Vec
     } else {
         output.path().to_string_lossy()
     };
-    let shape =
+    let mut shape =
         format!("{frames} frame{}, {width}x{height} pixels", if *frames == 1 { "" } else { "s" });
+    if *frames > 1 && report.seconds > 0.0 {
+        shape += &format!(", {:.1} s", report.seconds);
+    }
     let span = if first == last {
         format!("generation {first}")
     } else {
@@ -41,7 +44,8 @@ pub fn text(report: &Report, output: &Output, seed: &Seed, dry_run: bool) -> Vec
             "; replaced the earlier file"
         };
     }
-    let board = format!("{}x{}", report.view.width, report.view.height);
+    let board = seed.board().unwrap_or(report.view);
+    let board = format!("{}x{}", board.width, board.height);
     let cells = seed.population();
     let lines = [
         seed.reading()
@@ -67,14 +71,21 @@ pub fn text(report: &Report, output: &Output, seed: &Seed, dry_run: bool) -> Vec
     text
 }
 
+/// To a microsecond, so that sums of delays print as they were meant.
+fn rounded(seconds: f64) -> f64 {
+    (seconds * 1e6).round() / 1e6
+}
+
 fn reason(report: &Report) -> String {
     match (report.finding, report.cut) {
         (Some(finding), false) if report.ending == lifereel::Ending::Loop => {
             format!("{finding}; a seamless loop")
         }
         (Some(finding), false) => finding.to_string(),
-        (Some(finding), true) => format!("cut at 600 steps (-n or --step goes further); {finding}"),
-        (None, true) => "cut at 600 steps (-n or --step goes further)".into(),
+        (Some(finding), true) => {
+            format!("cut at 600 steps (-n or --duration goes further); {finding}")
+        }
+        (None, true) => "cut at 600 steps (-n or --duration goes further)".into(),
         (None, false) => "stopped at the generation limit".into(),
     }
 }
@@ -83,6 +94,7 @@ fn reason(report: &Report) -> String {
 struct Json<'r> {
     output: Cow<'r, str>,
     frames: u64,
+    seconds: f64,
     width: u32,
     height: u32,
     cell: serde_json::Value,
@@ -132,11 +144,12 @@ pub fn json(report: &Report, output: &Output, seed: &Seed) -> String {
     let json = Json {
         output: output.path().to_string_lossy(),
         frames,
+        seconds: rounded(report.seconds),
         width,
         height,
         cell: match report.cell {
             Scale::PixelsPerCell(pitch) => pitch.into(),
-            Scale::CellsPerPixel(zoom) => (zoom as f64).recip().into(),
+            other => other.as_f64().into(),
         },
         bytes,
         first_generation,

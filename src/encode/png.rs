@@ -2,13 +2,14 @@
 
 use std::io::{BufRead, Seek, Write};
 
+use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64};
 use flate2::{Compression, write::ZlibEncoder};
 use png::{BitDepth, ColorType, chunk};
 
 use super::changes::Region;
 use super::{Compressor, Encoder, Muxer, Packet, Properties, failed};
 use crate::error::Result;
-use crate::frame::Frame;
+use crate::frame::{Frame, SLACK};
 use crate::sink::Sink;
 
 /// The text chunk that tells our frames from other people's pictures.
@@ -21,6 +22,8 @@ const FRAME_ROLE: &str = "frame ";
 
 /// Level 1 is no faster and half as large again; higher levels gain little.
 const LEVEL: u32 = 3;
+/// With twice the bytes to read, a fifth of the time is worth a tenth more of the size.
+const LEVEL_FOR_MANY_COLORS: u32 = 2;
 
 /// Rows are handed to the compressor in batches that fit the cache.
 const BATCH_BYTES: usize = 1 << 16;
@@ -137,8 +140,10 @@ pub struct Deflater {
 
 impl Deflater {
     pub fn new(properties: &Properties) -> Self {
-        let zlib = ZlibEncoder::new(Vec::new(), Compression::new(LEVEL));
-        Self { depth: depth_of(properties), zlib, scanlines: Vec::new() }
+        let depth = depth_of(properties);
+        let level = if depth as u8 <= 2 { LEVEL } else { LEVEL_FOR_MANY_COLORS };
+        let zlib = ZlibEncoder::new(Vec::new(), Compression::new(level));
+        Self { depth, zlib, scanlines: Vec::new() }
     }
 
     pub fn packs_pixels(&self) -> bool {
@@ -154,18 +159,15 @@ impl Deflater {
     ) -> Result<Vec<u8>> {
         let width = region.columns.len();
         let length = (width * self.depth as usize).div_ceil(8);
-        let mut above: &[u8] = &[];
+        let (mut above, level): (&[u8], _) = (&[], Level::new());
         for (row, repeat) in frame.stripes_in(region.rows.clone()) {
             let (start, pixels) = (self.scanlines.len(), &row[region.columns.clone()]);
             // Equal rows may be stored apart, and the bytes should depend only on the pixels.
             let is_repeat = std::mem::replace(&mut above, pixels) == pixels;
             self.scanlines.push(if is_repeat { FILTER_UP } else { FILTER_NONE });
-            match self.depth {
-                _ if is_repeat => {}
-                BitDepth::One => pack::<1>(pixels, width, &mut self.scanlines),
-                BitDepth::Two => pack::<2>(pixels, width, &mut self.scanlines),
-                BitDepth::Four => pack::<4>(pixels, width, &mut self.scanlines),
-                _ => self.scanlines.extend_from_slice(&pixels[..width]),
+            if !is_repeat {
+                let (bits, scanlines) = (self.depth as u32, &mut self.scanlines);
+                dispatch!(level, simd => pack(simd, &row[region.columns.start..], width, bits, scanlines));
             }
             self.scanlines.resize(start + (1 + length) * repeat, 0);
             self.scanlines[start..]
@@ -189,14 +191,23 @@ impl Deflater {
     }
 }
 
-/// Appends `width` pixels at `BITS` each, leftmost in the highest bits. `pixels` has slack after
-/// them.
-fn pack<const BITS: usize>(pixels: &[u8], width: usize, packed: &mut Vec<u8>) {
-    let per_byte = 8 / BITS;
-    let (whole, rest) = pixels[..width].split_at(width / per_byte * per_byte);
-    let byte = |pixels: &[u8]| pixels.iter().fold(0, |byte, pixel| byte << BITS | pixel);
-    packed.extend(whole.chunks_exact(per_byte).map(byte));
-    if !rest.is_empty() {
-        packed.push(byte(rest) << (8 - rest.len() * BITS));
+/// Appends `width` pixels at `bits` each, leftmost in the highest bits. `pixels` has slack after them.
+#[inline(always)]
+fn pack<S: Simd>(simd: S, pixels: &[u8], width: usize, bits: u32, packed: &mut Vec<u8>) {
+    let (per_byte, start) = (8 / bits as usize, packed.len());
+    packed.resize(start + width / per_byte + SLACK, 0);
+    for x in (0..width).step_by(SLACK) {
+        let (mut vector, mut filled) = (u8x64::from_slice(simd, &pixels[x..][..SLACK]), bits);
+        // What lies past the row must not spill into its last byte.
+        if width - x < SLACK {
+            vector = mask8x64::from_bitmask(simd, (1 << (width - x)) - 1)
+                .select(vector, u8x64::splat(simd, 0));
+        }
+        while filled < 8 {
+            let (even, odd) = vector.deinterleave(vector);
+            (vector, filled) = (even << filled | odd, 2 * filled);
+        }
+        vector.store_slice(&mut packed[start + x / per_byte..][..SLACK]);
     }
+    packed.truncate(start + width.div_ceil(per_byte));
 }

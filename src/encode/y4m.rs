@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use super::changes::Region;
 use super::{Compressor, Encoder, Muxer, Packet, Properties};
 use crate::error::Result;
-use crate::frame::{Frame, SLACK};
+use crate::frame::{Frame, SLACK, look_up};
 use crate::sink::Sink;
 
 /// The format cannot name its matrix. ffmpeg assumes BT.601 unless it is told otherwise.
@@ -50,13 +50,13 @@ impl Y4m {
         bytes.reserve(width * self.properties.height * 3 / 2 + 6);
         bytes.extend(b"FRAME\n");
         for (row, repeat) in frame.stripes() {
-            dispatch!(level, simd => look_up(simd, &self.tables[0], row, upper));
+            dispatch!(level, simd => convert(simd, &self.tables[0], row, upper));
             (0..repeat).for_each(|_| bytes.extend(&upper[..width]));
         }
         for table in &self.tables[1..] {
             let mut has_upper = false;
             for (row, mut repeat) in frame.stripes() {
-                dispatch!(level, simd => look_up(simd, table, row, lower));
+                dispatch!(level, simd => convert(simd, table, row, lower));
                 if has_upper {
                     dispatch!(level, _simd => average(&upper[..width], &lower[..width], &mut bytes));
                     repeat -= 1;
@@ -76,14 +76,9 @@ impl Y4m {
 }
 
 #[inline(always)]
-fn look_up<S: Simd>(simd: S, table: &[u8], row: &[u8], values: &mut [u8]) {
+fn convert<S: Simd>(simd: S, table: &[u8], row: &[u8], values: &mut [u8]) {
     for (indices, values) in row.chunks_exact(SLACK).zip(values.chunks_exact_mut(SLACK)) {
-        let (mut indices, mut found) = (u8x64::from_slice(simd, indices), u8x64::splat(simd, 0));
-        for part in table.chunks_exact(SLACK) {
-            found |= u8x64::from_slice(simd, part).swizzle_dyn_precise(indices);
-            indices -= SLACK as u8;
-        }
-        found.store_slice(values);
+        look_up(simd, table, u8x64::from_slice(simd, indices)).store_slice(values);
     }
 }
 

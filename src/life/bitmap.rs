@@ -1,6 +1,4 @@
-//! A dense rectangle of bits, and how a window on the world is painted into one.
-
-use crate::geometry::Rect;
+//! A dense rectangle of bits.
 
 /// Rows of words; bit 0 of a word is its leftmost cell. Bits past the width are zero.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,90 +62,17 @@ impl Bitmap {
         bits_at(self.row(y as usize), x)
     }
 
-    pub fn fill(&mut self, area: Rect) {
-        words_of(area).for_each(|(x, y, bits)| self.set_word(x, y, bits));
-    }
-
     pub fn is_blank(&self) -> bool {
         self.words.iter().all(|&word| word == 0)
     }
 
-    pub fn is_filled(&self, area: Rect) -> bool {
-        words_of(area).all(|(x, y, bits)| self.word_at(x, y) & bits == bits)
-    }
-
-    /// Sets up to 64 cells from (x, y) rightwards, clipped at the left and right.
-    pub fn set_word(&mut self, x: i64, y: i64, bits: u64) {
-        let row = &mut self.words[y as usize * self.stride..][..self.stride];
-        set_bits_at(row, x, bits & low_bits(self.width as i64 - x));
-    }
-}
-
-/// An area as masks of up to 64 cells, each after the position of its bit 0.
-fn words_of(area: Rect) -> impl Iterator<Item = (i64, i64, u64)> {
-    let row = move |y| {
-        (area.x..area.right()).step_by(64).map(move |x| (x, y, low_bits(area.right() - x)))
-    };
-    (area.y..area.bottom()).flat_map(row)
-}
-
-/// A rectangle of the world, seen with `zoom` by `zoom` cells to a bit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Window {
-    pub cells: Rect,
-    pub zoom: i64,
-}
-
-impl Window {
-    pub fn blank(self) -> Bitmap {
-        let bits = |cells: i64| (cells as u64).div_ceil(self.zoom as u64) as usize;
-        Bitmap::new(bits(self.cells.width), bits(self.cells.height))
-    }
-
-    /// The bits that show `cells`, which lie in the window.
-    pub fn bits_of(self, cells: Rect) -> Rect {
-        let cells = cells.shifted(-self.cells.x, -self.cells.y);
-        let span = |start: i64, end: i64| start / self.zoom..(end - 1) / self.zoom + 1;
-        Rect::spanning(span(cells.x, cells.right()), span(cells.y, cells.bottom()))
-    }
-
-    /// Lights the bits that hold a live cell of `word(y)`: 64 cells from column `x`, for each of
-    /// `rows`.
+    /// Sets the cells of `rows`, whose top-left is at (x, y), as far as they lie inside.
     #[inline]
-    pub fn plot(
-        self,
-        bitmap: &mut Bitmap,
-        x: i64,
-        rows: std::ops::Range<i64>,
-        word: impl Fn(i64) -> u64,
-    ) {
-        let (left, top) = (x - self.cells.x, self.cells.y);
-        let rows = rows.start.max(top)..rows.end.min(self.cells.bottom());
-        if self.zoom == 1 {
-            return rows.for_each(|y| bitmap.set_word(left, y - top, word(y)));
-        }
-        let inside = low_bits(self.cells.width - left) & !low_bits(-left);
-        let (column, skipped) = (left.div_euclid(self.zoom), left.rem_euclid(self.zoom));
-        let (mut y, mut row) = (rows.start, (rows.start - top) / self.zoom);
-        while y < rows.end {
-            let end = rows.end.min(top + (row + 1) * self.zoom);
-            let merged = (y..end).fold(0, |merged, y| merged | word(y)) & inside;
-            if merged != 0 {
-                bitmap.set_word(column, row, squeeze(merged, self.zoom - skipped, self.zoom));
-            }
-            (y, row) = (end, row + 1);
+    pub fn set_rows(&mut self, x: i64, y: i64, rows: &[u64]) {
+        let inside = low_bits(self.width as i64 - x);
+        for row in y.max(0)..(y + rows.len() as i64).min(self.height as i64) {
+            let words = &mut self.words[row as usize * self.stride..][..self.stride];
+            set_bits_at(words, x, rows[(row - y) as usize] & inside);
         }
     }
-}
-
-/// One bit for the `first` cells of `cells`, then one for each further `group`.
-fn squeeze(cells: u64, first: i64, group: i64) -> u64 {
-    let mask = low_bits(group);
-    let mut bits = u64::from(cells & low_bits(first) != 0);
-    let (mut start, mut bit) = (first, 1);
-    while start < 64 {
-        bits |= u64::from(cells >> start & mask != 0) << bit;
-        (start, bit) = (start + group, bit + 1);
-    }
-    bits
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 
-use super::bitmap::{Bitmap, Window, bits_at, low_bits, set_bits_at};
+use super::bitmap::{Bitmap, bits_at, low_bits, set_bits_at};
 use super::cell_set::{Block, CellSet, Visitor, area_of, place_of};
 use super::edges::Topology;
 use super::kernel::{
@@ -154,7 +154,7 @@ impl Board {
     pub fn new(cells: &(impl CellSet + ?Sized), area: Rect, topology: Topology) -> Self {
         let shape = Shape::new(area, topology);
         let mut words = shape.blank();
-        let bitmap = cells.paint(Window { cells: area, zoom: 1 });
+        let bitmap = cells.paint(area);
         for (y, row) in words[shape.rows()].chunks_exact_mut(shape.stride).enumerate() {
             row[..bitmap.row(y).len()].copy_from_slice(bitmap.row(y));
         }
@@ -287,24 +287,8 @@ impl CellSet for Board {
         (count_ones([rows]) - rows.chunks_exact(stride).map(beside).sum::<u64>()).into()
     }
 
-    fn paint(&self, window: Window) -> Bitmap {
-        let Rect { x: left, y: top, width, height } = window.cells;
-        if window.zoom == 1 {
-            return Bitmap::from_words(width as usize, height as usize, |x, y| {
-                self.word_at(left + x, top + y, 0)
-            });
-        }
-        let mut bitmap = window.blank();
-        let Shape { area, stride, ref on_board, .. } = *self.shape;
-        // Bands keep the rows that are being read in the cache.
-        let band = window.zoom.max(32);
-        for y in (area.y..area.bottom()).step_by(band as usize) {
-            for (column, x) in (area.x..area.right()).step_by(64).enumerate() {
-                let words = &self.words[self.shape.rows().start + column..];
-                let word = |y: i64| words[(y - area.y) as usize * stride] & on_board[column];
-                window.plot(&mut bitmap, x, y..area.bottom().min(y + band), word);
-            }
-        }
-        bitmap
+    fn paint(&self, window: Rect) -> Bitmap {
+        let word = |x, y| self.word_at(window.x + x, window.y + y, 0);
+        Bitmap::from_words(window.width as usize, window.height as usize, word)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::bitmap::{Bitmap, Window, low_bits};
+use super::bitmap::{Bitmap, low_bits};
+use super::density::Density;
 use super::kernel::count_ones;
 use crate::geometry::{Rect, include};
 
@@ -102,16 +103,20 @@ pub trait CellSet {
         hull
     }
 
-    fn paint(&self, window: Window) -> Bitmap {
-        let mut bitmap = window.blank();
+    /// One bit for each cell of `window`.
+    fn paint(&self, window: Rect) -> Bitmap {
+        let mut bitmap = Bitmap::new(window.width as usize, window.height as usize);
         self.for_each_block(&mut |place, block| {
             let area = area_of(place);
-            if area.overlaps(window.cells) {
-                window.plot(&mut bitmap, area.x, area.y..area.bottom(), |y| {
-                    block.0[(y - area.y) as usize]
-                });
+            if area.overlaps(window) {
+                bitmap.set_rows(area.x - window.x, area.y - window.y, &block.0);
             }
         });
         bitmap
+    }
+
+    /// Adds the live cells to the pixels of `density`.
+    fn count_into(&self, density: &mut Density) {
+        self.for_each_block(&mut |place, block| density.add_block(place, block));
     }
 }

@@ -4,6 +4,7 @@ mod bitmap;
 mod board;
 mod cell_set;
 mod cells;
+mod density;
 mod edges;
 mod hashlife;
 mod kernel;
@@ -16,10 +17,11 @@ mod world;
 #[cfg(test)]
 mod tests;
 
-pub use bitmap::{Bitmap, Window};
+pub use bitmap::Bitmap;
 pub use board::check_board_size;
 pub use cell_set::CellSet;
 pub use cells::Cells;
+pub use density::{Density, PixelGrid};
 pub use edges::{Edges, Grid, Topology};
 pub use hashlife::QuadtreeBuilder;
 pub use kernel::block_totals;

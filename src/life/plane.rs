@@ -24,6 +24,9 @@ const MIN_TRIAL_WORK: u64 = 40_000;
 const NEAR_FUTURE_WORK: u64 = 100_000_000;
 /// What it costs to move one block from one engine to the other.
 const MOVE_WORK: u64 = 16;
+/// More tiles than this do not fit the cache, and a step of one then takes so many times as long.
+const MOST_CACHED_TILES: u64 = 4096;
+const UNCACHED_TILE_WORK: u64 = 3;
 /// Shorter advances than this leave HashLife nothing to skip.
 const MIN_TRIAL_GENERATIONS: u64 = 64;
 /// Sixteen generations are what the smallest square advances at once; HashLife is poor at fewer.
@@ -60,6 +63,8 @@ pub struct Plane {
     tile_work: u64,
     /// How much more than that HashLife has spent.
     wasted_work: u64,
+    /// What the engines have really spent on the generations so far.
+    pub work: u64,
     /// How many tiles had to be computed for each occupied block, when the world left them.
     activity: f64,
     /// The next leap is at most 2^this generations.
@@ -75,6 +80,7 @@ impl Plane {
             store,
             tile_work: 0,
             wasted_work: 0,
+            work: 0,
             activity: 1.0,
             leap_power: FIRST_LEAP_POWER,
             is_short_of_memory: false,
@@ -129,11 +135,12 @@ impl Plane {
         }
     }
 
-    /// What HashLife may still waste, if tiles would spend `work_ahead` on the rest of this advance.
-    fn waste_allowed(&self, work_ahead: u64) -> u64 {
+    /// What HashLife may still waste, if tiles would spend `work_ahead` on the rest of this advance,
+    /// and it would cost `move_work` to go back to them.
+    fn waste_allowed(&self, work_ahead: u64, move_work: u64) -> u64 {
         let most_ahead = self.tile_work.saturating_mul(WASTE_SHARE / 2).max(NEAR_FUTURE_WORK);
         let whole_job = self.tile_work.saturating_add(work_ahead.min(most_ahead));
-        (whole_job / WASTE_SHARE).saturating_sub(self.wasted_work)
+        (whole_job / WASTE_SHARE).saturating_add(move_work).saturating_sub(self.wasted_work)
     }
 
     fn step_tiles(&mut self, wanted: u64, settings: &Settings) -> Result<u64> {
@@ -156,6 +163,7 @@ impl Plane {
         }
         let (count, per_generation) = (tiles.tile_count(), work.div_ceil(done));
         self.tile_work = self.tile_work.saturating_add(work);
+        self.work += work * if count > MOST_CACHED_TILES { UNCACHED_TILE_WORK } else { 1 };
         // A new trial must be able to spend as much as all earlier ones wasted, so trials get rarer.
         let trial_work = MIN_TRIAL_WORK.max(self.wasted_work).saturating_add(2 * MOVE_WORK * count);
         let left = wanted - done;
@@ -163,7 +171,7 @@ impl Plane {
             self.compress(settings)?;
         } else if left >= MIN_TRIAL_GENERATIONS
             && fits_in_tiles(count, settings)
-            && self.waste_allowed(per_generation.saturating_mul(left)) > trial_work
+            && self.waste_allowed(per_generation.saturating_mul(left), 0) > trial_work
         {
             self.wasted_work += MOVE_WORK * count;
             self.activity =
@@ -176,6 +184,14 @@ impl Plane {
     fn move_to_tree(&mut self) {
         self.engine = Engine::Tree(self.read(|cells| self.store.tree_of(cells)));
         self.leap_power = FIRST_LEAP_POWER;
+    }
+
+    fn move_to_tiles(&mut self, settings: &Settings) {
+        // What this trial computed helps the next one, unless tiles need the room.
+        if self.store.bytes() > memory(MOST_FOR_IDLE_TREE, settings) {
+            self.store.collect_garbage();
+        }
+        self.engine = Engine::Tiles(Arc::new(self.read(|cells| Tiles::new(cells))));
     }
 
     /// Moves a world that is too large for tiles into a tree, if it is regular enough to gain by it.
@@ -200,14 +216,16 @@ impl Plane {
         // The low bits of `wanted` go first, while the world is at its smallest.
         let power = self.leap_power.min(wanted.trailing_zeros());
         let work_by_tiles = per_generation.saturating_mul(1 << power);
-        let most_work = work_by_tiles
-            .saturating_add(self.waste_allowed(per_generation.saturating_mul(wanted)))
-            .saturating_add(MOVE_WORK.saturating_mul(blocks));
+        let (work_ahead, move_work) =
+            (per_generation.saturating_mul(wanted), MOVE_WORK.saturating_mul(blocks));
+        let most_work = work_by_tiles.saturating_add(self.waste_allowed(work_ahead, move_work));
         let limit = LeapLimit {
             bytes: memory(MOST_FOR_HASHLIFE, settings),
             work: if fits_in_tiles(blocks, settings) { most_work } else { u64::MAX },
         };
+        let work_limit = limit.work;
         let (outcome, work) = tree.leap(power, &settings.kernel, limit, progress);
+        self.work += work;
         let gained = if outcome.is_ok() { work_by_tiles } else { 0 };
         self.tile_work = self.tile_work.saturating_add(gained);
         self.wasted_work = self.wasted_work.saturating_add(work).saturating_sub(gained);
@@ -216,6 +234,10 @@ impl Plane {
                 self.engine = Engine::Tree(later);
                 self.leap_power = self.leap_power.max(power + 1).min(MAX_LEAP_POWER);
                 self.is_short_of_memory = false;
+                // A short leap is over before it looks at its limit.
+                if work > work_limit {
+                    self.move_to_tiles(settings);
+                }
                 return Ok(1 << power);
             }
             Ok(_) => {
@@ -225,13 +247,7 @@ impl Plane {
                 ));
             }
             Err(Halt::Cancelled) => return Err(Error::interrupted()),
-            Err(Halt::OutOfWork) => {
-                // What this trial computed helps the next one, unless tiles need the room.
-                if self.store.bytes() > memory(MOST_FOR_IDLE_TREE, settings) {
-                    self.store.collect_garbage();
-                }
-                self.engine = Engine::Tiles(Arc::new(self.read(|cells| Tiles::new(cells))));
-            }
+            Err(Halt::OutOfWork) => self.move_to_tiles(settings),
             Err(Halt::OutOfMemory) => {
                 self.store.collect_garbage();
                 self.leap_power = power.saturating_sub(1);

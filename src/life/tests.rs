@@ -10,7 +10,7 @@ use super::board::Board;
 use super::hashlife::{Halt, LeapLimit, SharedStore, Tree};
 use super::kernel::Kernel;
 use super::tiles::Tiles;
-use super::{CellSet, Cells, Edges, Rule, Window};
+use super::{CellSet, Cells, Density, Edges, PixelGrid, Rule};
 use crate::geometry::Rect;
 
 type Points = BTreeSet<(i64, i64)>;
@@ -141,7 +141,7 @@ fn a_leap_that_was_given_up_can_be_taken_again() {
 }
 
 #[test]
-fn every_engine_lights_a_pixel_if_any_of_its_cells_is_alive() {
+fn every_engine_paints_and_counts_the_same_cells() {
     for case in 0..600 {
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(case);
         let mut points = soup(rng);
@@ -161,22 +161,47 @@ fn every_engine_lights_a_pixel_if_any_of_its_cells_is_alive() {
             rng.random_range(1..1400),
             rng.random_range(1..1000),
         );
-        let window = Window {
-            cells: area,
-            zoom: [1, 2, 3, 7, 31, 64, 65, 128, 150, 200][case as usize % 10],
-        };
-        let mut expected = window.blank();
-        for &(x, y) in points.iter().filter(|&&(x, y)| area.contains(Rect::new(x, y, 1, 1))) {
-            expected.set_word((x - area.x) / window.zoom, (y - area.y) / window.zoom, 1);
-        }
         let board =
             Board::new(&cells, Rect::new(-700, -500, 1400, 1100), Edges::Torus.topology().unwrap());
-        assert_eq!(board.paint(window), expected, "board, case {case}");
-        assert_eq!(Tiles::new(&cells).paint(window), expected, "tiles, case {case}");
-        assert_eq!(
-            Arc::<SharedStore>::default().tree_of(&cells).read(|tree| tree.paint(window)),
-            expected,
+        let cells_per_pixel =
+            [1.3, 2.0, 3.0, 7.0, 9.7, 31.0, 64.0, 65.0, 150.5, 900.0][case as usize % 10];
+        let pixels = |cells: i64| (cells as f64 / cells_per_pixel).ceil() as usize;
+        let size = (pixels(area.width), pixels(area.height));
+        let look = |set: &dyn CellSet| {
+            let mut density = Density::default();
+            density.reset(PixelGrid {
+                cells: area,
+                offset: (0.0, 0.0),
+                cells_per_pixel,
+                size,
+                moves: false,
+            });
+            set.count_into(&mut density);
+            let mut counts = vec![0.0; size.0 * size.1];
+            for ((x, y), piece) in density.pieces() {
+                counts[y * size.0 + x..][..piece.len()].copy_from_slice(piece);
+            }
+            (set.paint(area), counts)
+        };
+        let seen = look(&board);
+        assert!(look(&Tiles::new(&cells)) == seen, "tiles, case {case}");
+        assert!(
+            Arc::<SharedStore>::default().tree_of(&cells).read(look) == seen,
             "tree, case {case}"
         );
+
+        let mut bitmap = super::Bitmap::new(area.width as usize, area.height as usize);
+        let mut counts = vec![0.0; size.0 * size.1];
+        for (x, y) in cells.points().map(|(x, y)| (x - area.x, y - area.y)) {
+            bitmap.set_rows(x, y, &[1]);
+            let [column, row] = [x, y].map(|cells| (cells as f64 / cells_per_pixel).floor());
+            if (0.0..size.0 as f64).contains(&column) && (0.0..size.1 as f64).contains(&row) {
+                counts[row as usize * size.0 + column as usize] += 1.0;
+            }
+        }
+        assert_eq!(seen.0, bitmap, "case {case}");
+        if cells_per_pixel.fract() == 0.0 && cells_per_pixel <= 64.0 {
+            assert!(seen.1 == counts, "case {case}");
+        }
     }
 }

@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::bitmap::{Bitmap, Window};
+use super::bitmap::Bitmap;
 use super::board::{Board, check_board_size};
 use super::cell_set::{CellSet, Visitor};
 use super::cells::Cells;
+use super::density::Density;
 use super::edges::Topology;
 use super::hashlife::Quadtree;
 use super::kernel::Kernel;
@@ -83,6 +84,14 @@ impl World {
         self.generation
     }
 
+    /// What evolving it has cost so far, in steps of one block.
+    pub fn work(&self) -> u64 {
+        match &self.space {
+            Space::Board(board) => board.block_count().saturating_mul(self.generation),
+            Space::Plane(plane) => plane.work,
+        }
+    }
+
     pub fn rule(&self) -> Rule {
         self.settings.rule
     }
@@ -151,7 +160,7 @@ impl World {
     pub fn paint_across_edges(&self, window: Rect) -> Bitmap {
         match &self.space {
             Space::Board(board) => board.paint_with_border(window),
-            Space::Plane(_) => self.paint(Window { cells: window, zoom: 1 }),
+            Space::Plane(_) => self.paint(window),
         }
     }
 }
@@ -212,7 +221,11 @@ impl CellSet for World {
         self.read(|cells| cells.bounds())
     }
 
-    fn paint(&self, window: Window) -> Bitmap {
+    fn paint(&self, window: Rect) -> Bitmap {
         self.read(|cells| cells.paint(window))
+    }
+
+    fn count_into(&self, density: &mut Density) {
+        self.read(|cells| cells.count_into(density));
     }
 }

@@ -15,6 +15,7 @@ use std::path::Path;
 
 pub use ffmpeg::{LEAST_VIDEO_SIDE, too_large_to_play};
 use file::StagedFile;
+pub use file::check as check_file;
 use sequence::Sequence;
 use target::Target;
 pub use target::{Format, Output};
@@ -59,14 +60,30 @@ impl Output {
             Target::File(path) if self.format().is_video() => {
                 Box::new(Video::start(path, self.format(), rate, observer)?)
             }
-            Target::File(path) if file::is_special(path) => {
-                Box::new(Stream::new(file::open_special(path)?, path))
-            }
-            Target::File(path) => Box::new(StagedFile::create(path, observer)?),
+            Target::File(path) => open_file(path, observer)?,
             Target::Sequence(numbering) => {
                 Box::new(Sequence::create(numbering, self.force, inputs, observer)?)
             }
         })
+    }
+
+    /// Whether the file at `path` is, or may be, among those that it writes.
+    pub(crate) fn would_write(&self, path: &Path) -> bool {
+        let is_same = |one: &Path, other: &Path| {
+            same_file::is_same_file(one, other).unwrap_or_else(|_| {
+                std::path::absolute(one).ok() == std::path::absolute(other).ok()
+            })
+        };
+        match &self.target {
+            Target::StandardOutput => path == Path::new("/dev/stdout"),
+            Target::File(own) => !file::is_special(own) && is_same(own, path),
+            Target::Sequence(numbering) => {
+                is_same(&numbering.folder, folders::folder_of(path))
+                    && path
+                        .extension()
+                        .is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
+            }
+        }
     }
 
     /// For a sequence, a shell command that turns it into the video `name`.mp4.
@@ -80,6 +97,14 @@ impl Output {
         let Target::Sequence(numbering) = &self.target else { return None };
         ffmpeg::command_for(&numbering.ffmpeg_pattern(), rate, size, background, name)
     }
+}
+
+/// A file that appears whole or not at all, or a device or a pipe.
+pub fn open_file<'a>(path: &'a Path, observer: &'a dyn Observer) -> Result<Box<dyn Sink + 'a>> {
+    Ok(match file::is_special(path) {
+        true => Box::new(Stream::new(file::open_special(path)?, path)),
+        false => Box::new(StagedFile::create(path, observer)?),
+    })
 }
 
 /// A writer that cannot take anything back.

@@ -3,7 +3,11 @@
 use super::job::{Job, Plan};
 use super::write::fits_within;
 use crate::error::{Error, Result};
-use crate::layout::Scale;
+use crate::layout::{Layout, Scale};
+
+/// A blended picture shrinks in so many parts of its size, down to so many of them.
+const SCALE_PARTS: u32 = 32;
+const LEAST_SCALE_PARTS: u32 = 4;
 
 /// `usual` if it fits; else the plan, from `plan_at`, with the largest smaller cells that do.
 pub fn largest_cell_within(
@@ -15,20 +19,15 @@ pub fn largest_cell_within(
     if fits_within(max_bytes, job, &usual)? {
         return Ok(usual);
     }
-    let (mut too_large, mut small_enough, mut best) =
-        (usual.scene.board.layout.pitch as u32, 0, None);
-    while too_large - small_enough > 1 {
-        let pitch = small_enough.midpoint(too_large);
-        if job.options.picture.grid.is_some_and(|grid| grid >= pitch) {
-            // The grid that was asked for needs larger cells.
-            small_enough = pitch;
-            continue;
-        }
-        let plan = plan_at(Some(Scale::PixelsPerCell(pitch)))?;
+    let scales = smaller_scales(usual.scene.board.layout, job);
+    let (mut untried, mut best) = (&scales[..], None);
+    while !untried.is_empty() {
+        let (smaller, larger) = untried.split_at(untried.len() / 2);
+        let plan = plan_at(Some(larger[0]))?;
         if fits_within(max_bytes, job, &plan)? {
-            (small_enough, best) = (pitch, Some(plan));
+            (untried, best) = (&larger[1..], Some(plan));
         } else {
-            too_large = pitch;
+            untried = smaller;
         }
     }
     best.ok_or_else(|| {
@@ -37,4 +36,18 @@ pub fn largest_cell_within(
              allow more, or use a smaller -n, a larger --step or a smaller --board"
         ))
     })
+}
+
+/// From the smallest up. Cells stay whole pixels wherever they are sharp.
+fn smaller_scales(layout: Layout, job: Job) -> Vec<Scale> {
+    let usual = layout.scale.as_f64();
+    if layout.zooms && job.options.picture.size.is_some() {
+        return Vec::new();
+    } else if layout.zooms || usual < 1.0 {
+        let part = |parts: u32| Scale::near(usual * f64::from(parts) / f64::from(SCALE_PARTS));
+        return (LEAST_SCALE_PARTS..SCALE_PARTS).map(part).collect();
+    }
+    // A grid that was asked for needs larger cells.
+    let least = job.options.picture.grid.unwrap_or(0) + 1;
+    (least..usual.ceil() as u32).map(Scale::PixelsPerCell).collect()
 }

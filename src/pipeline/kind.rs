@@ -12,8 +12,10 @@ pub enum OutputKind {
     Sequence,
     /// One PNG.
     Still,
-    /// Every frame as an image in memory.
-    Images { has_alpha: bool },
+    /// Every frame as an opaque image in memory.
+    Images,
+    /// The same with their transparency and their delays, as an APNG would have them.
+    TimedImages,
 }
 
 impl OutputKind {
@@ -35,23 +37,24 @@ impl OutputKind {
         matches!(self, Self::Frames(format) if format.is_video() || format == Format::Y4m)
     }
 
-    /// A sequence's rate goes into its ffmpeg command.
-    pub fn has_rate(self) -> bool {
-        self.is_animation() || self.is_video() || self == Self::Sequence
+    /// Whether it is a video file that is ready to play.
+    pub fn is_for_players(self) -> bool {
+        matches!(self, Self::Frames(format) if format.is_video())
+    }
+
+    /// Whether each frame has a delay of its own.
+    pub fn has_delays(self) -> bool {
+        self.is_animation() || self == Self::TimedImages
     }
 
     pub fn constraints(self) -> Constraints {
         let is_png = matches!(self, Self::Sequence | Self::Frames(Format::Png));
-        let is_for_players = matches!(self, Self::Frames(format) if format.is_video());
         Constraints {
             // Frames that are bound for H.264 need even sides.
             even_sides: self.is_video() || is_png,
-            least_side: if is_for_players { LEAST_VIDEO_SIDE } else { 1 },
+            least_side: if self.is_for_players() { LEAST_VIDEO_SIDE } else { 1 },
             has_alpha: is_png
-                || matches!(
-                    self,
-                    Self::Still | Self::Frames(Format::Apng) | Self::Images { has_alpha: true }
-                ),
+                || matches!(self, Self::Still | Self::Frames(Format::Apng) | Self::TimedImages),
         }
     }
 
@@ -63,9 +66,11 @@ impl OutputKind {
             Self::Frames(Format::Mp4 | Format::Webm | Format::Mov | Format::Avi) => {
                 Box::new(Y4m::new(properties, ColorMatrix::Bt709))
             }
-            Self::Frames(Format::Png) | Self::Sequence | Self::Still | Self::Images { .. } => {
-                Box::new(Png { properties, is_still: self == Self::Still })
-            }
+            Self::Frames(Format::Png)
+            | Self::Sequence
+            | Self::Still
+            | Self::Images
+            | Self::TimedImages => Box::new(Png { properties, is_still: self == Self::Still }),
         }
     }
 }

@@ -24,15 +24,15 @@ impl PictureBytes {
         let snapshots = timeline.frames_of(0).count() as u64;
         // A row of cells is stored once, unless digits or other boards are drawn into it.
         let is_plain = snapshots == 1 && !scene.has_neighbor_counts();
-        let repeated_rows =
-            if is_plain { layout.height - layout.height.div_ceil(layout.pitch) } else { 0 };
+        let repeated_rows = if is_plain { layout.size().1 - layout.distinct_rows() } else { 0 };
         let frame = (width * (height - repeated_rows)) as u64;
         let frames = if encoder.wants_previous() { 2 } else { 1 };
         let bitmaps = snapshots * (1 + detail.history + u64::from(detail.surroundings));
+        let shades = if timeline.least_scale() < 1.0 { snapshots * layout.samples() } else { 0 };
         let (compressor, packet) = encoder.bytes_for(frame);
         Self {
             drawing: frames * frame + compressor,
-            waiting: bitmaps * layout.samples() / 8 + packet,
+            waiting: bitmaps * layout.samples() / 8 + shades + packet,
         }
     }
 }

@@ -7,12 +7,13 @@ mod kind;
 mod memory;
 mod options;
 mod report;
+mod request;
+mod timeline_file;
 mod warnings;
 mod workers;
 mod write;
 
 use std::io::Write;
-use std::path::Path;
 
 pub use frames::{Frames, RenderedFrame};
 use image::RgbImage;
@@ -36,9 +37,11 @@ pub fn render(
     observer: &dyn Observer,
 ) -> Result<Report> {
     let job = Job::new(seed, options, OutputKind::of(output), observer)?;
-    let inputs: Vec<&Path> =
-        seed.path.iter().chain(&options.picture.font).map(AsRef::as_ref).collect();
+    let inputs = job::inputs(seed, options);
     let replaced = !options.dry_run && output.check(&inputs)?;
+    if options.timeline.as_ref().is_some_and(|path| output.would_write(path)) {
+        return Err(Error::usage("--timeline and -o name the same file; choose another name"));
+    }
     let open = |plan: &Plan| output.open(&inputs, plan.timeline.timing.rate, observer);
     let (Plan { timeline, scene, .. }, report) = job.run((!options.dry_run).then_some(open))?;
     let ffmpeg_command =
@@ -78,7 +81,7 @@ fn write_to(job: Job, writer: impl Write) -> Result<Report> {
 /// The clip's frames with their transparency, generations and delays. Dropping the iterator stops
 /// the work.
 pub fn frames(seed: &Seed, options: &Options) -> Result<Frames> {
-    Job::new(seed, options, OutputKind::Images { has_alpha: true }, &())?.plan().map(Frames::new)
+    Job::new(seed, options, OutputKind::TimedImages, &())?.plan().map(Frames::new)
 }
 
 /// Hands each frame to `each`, in order and without transparency.
@@ -88,7 +91,7 @@ pub fn render_frames(
     mut each: impl FnMut(RgbImage),
     observer: &dyn Observer,
 ) -> Result<Report> {
-    let job = Job::new(seed, options, OutputKind::Images { has_alpha: false }, observer)?;
+    let job = Job::new(seed, options, OutputKind::Images, observer)?;
     let mut frames = Frames::new(job.plan()?);
     let mut report = frames.report().clone();
     if options.dry_run {

@@ -13,11 +13,13 @@ use crate::seed::Seed;
 pub struct Report {
     /// Frames written, or a sheet's panels.
     pub frames: u64,
+    /// The length of one play, holds included; 0 for a single picture.
+    pub seconds: f64,
     /// In pixels.
     pub width: u32,
     /// In pixels.
     pub height: u32,
-    /// The size of a cell.
+    /// The size of a cell in the first frame.
     pub cell: Scale,
     /// The size that cells had before they were shrunk to fit
     /// [`Options::max_bytes`](super::Options::max_bytes).
@@ -34,7 +36,7 @@ pub struct Report {
     pub population: u128,
     /// Why the clip ends there.
     pub ending: Ending,
-    /// Whether a natural clip was cut at 600 steps.
+    /// Whether a natural clip in which a frame is a step was cut at 600 of them.
     pub cut: bool,
     /// What the seed turned out to be, if that was looked into.
     pub finding: Option<Finding>,
@@ -59,10 +61,15 @@ impl Report {
     ) -> Self {
         let Plan { timeline, scene, .. } = plan;
         let (frames, cell, (width, height)) =
-            (timeline.frames_shown(), scene.board.layout.scale, scene.size());
+            (timeline.frames_shown(), plan.first_scale(), scene.size());
         let first_generation = timeline.steps.generation_of(frames.start);
         Self {
-            frames: frames.end - frames.start,
+            frames: if timeline.is_animated() {
+                timeline.picture_count()
+            } else {
+                frames.end - frames.start
+            },
+            seconds: timeline.seconds(),
             width: width as u32,
             height: height as u32,
             cell,
@@ -72,12 +79,12 @@ impl Report {
             first_generation,
             last_generation: timeline.steps.last,
             population: timeline.last.0,
-            ending: analysis.ending,
+            ending: timeline.ending,
             cut: analysis.cut,
             finding: analysis.finding,
             rule: seed.rule(),
             rng_seed: seed.rng_seed,
-            view: seed.placement.as_written(timeline.view_at(first_generation)),
+            view: seed.placement.as_written(timeline.view_of(frames.start)),
             ffmpeg_command: None,
         }
     }

@@ -14,6 +14,7 @@ pub fn before_work(Job { seed, options, kind, observer }: Job) -> Result<()> {
     options.idle(kind).for_each(|warning| observer.warn(&warning));
     seed.placement
         .board
+        .filter(|_| options.shows_whole_board())
         .map_or(Ok(()), |board| options.picture.check_view(board.width, board.height))
 }
 
@@ -36,10 +37,12 @@ pub fn about_plan(job: Job, plan: &Plan) -> Result<()> {
     }
     warn(
         picture.neighbors && !scene.has_neighbor_counts(),
-        &format!("--neighbors has no effect under --cell {LEAST_PITCH_FOR_COUNTS}"),
+        &format!(
+            "--neighbors has no effect under --cell {LEAST_PITCH_FOR_COUNTS}, at a fractional one, or in a zoom"
+        ),
     );
     warn(
-        picture.grid_color.is_some() && scene.board.layout.grid == 0,
+        picture.grid_color.is_some() && !scene.board.layout.has_grid(),
         "--grid-color has no effect: there is no grid",
     );
     warn(
@@ -59,7 +62,9 @@ pub fn about_plan(job: Job, plan: &Plan) -> Result<()> {
 
 fn empty_view(job: Job, Plan { timeline, .. }: &Plan) -> Result<Option<String>> {
     let (population, bounds) = timeline.last;
-    if bounds.is_some_and(|bounds| timeline.view_at(timeline.steps.last).contains(bounds)) {
+    if bounds
+        .is_some_and(|bounds| timeline.view_of(timeline.steps.frame_count() - 1).contains(bounds))
+    {
         return Ok(None);
     }
     let mut sampler = Sampler::new(timeline, Detail { history: 0, surroundings: false });
@@ -74,17 +79,20 @@ fn empty_view(job: Job, Plan { timeline, .. }: &Plan) -> Result<Option<String>> 
     }
     let why = match population {
         0 => "the world ends empty; check the seed, or use a smaller --from or -n",
-        _ => "they lie outside it; use a larger --board or a smaller --cell",
+        _ => "they lie outside it; use another --view, a larger --board or a smaller --cell",
     };
     Ok(Some(format!("the view shows no live cell: {why}")))
 }
 
-/// A view that was chosen holds the action, wherever the seed was.
+/// A view that was chosen holds the action, wherever the seed was, and a box is meant to crop.
 fn cropped_seed(Job { seed, options, .. }: Job, Plan { timeline, .. }: &Plan) -> Option<String> {
+    if !options.shows_whole_board() {
+        return None;
+    }
     let is_set_by_size =
         options.picture.size.and(options.picture.cell).is_some() && options.time.from == 0;
     let home = (seed.placement.board.is_some() || is_set_by_size).then(|| seed.own_bounds())??;
-    let view = timeline.view_at(timeline.steps.first);
+    let view = timeline.view_of(0);
     (!view.contains(timeline.carried(home))).then(|| {
         format!(
             "the {}x{} view crops the {}x{} seed; use a larger --board or a smaller --cell",

@@ -1,5 +1,8 @@
 //! Which layer of color each cell is in, worked out for 64 cells at a time.
 
+use fearless_simd::{mask8x64, prelude::*, u8x64};
+
+use crate::frame::SLACK;
 use crate::life::{Rule, block_totals};
 use crate::scene::{ColorBy, SHADE_STEPS};
 use crate::timeline::Snapshot;
@@ -13,9 +16,31 @@ pub struct Coloring {
 }
 
 impl Coloring {
+    /// Gives each cell of a row the value of its layer, or 0 if it is in none.
+    #[inline(always)]
+    pub fn color_row<S: Simd>(
+        &self,
+        simd: S,
+        snapshot: &Snapshot,
+        y: usize,
+        values: &[u8],
+        cells: &mut [u8],
+    ) {
+        for (word, cells) in
+            cells.chunks_exact_mut(SLACK).enumerate().take(snapshot.cells.row(y).len())
+        {
+            let mut colors = u8x64::splat(simd, 0);
+            for (&mask, &value) in self.masks(snapshot, word, y).iter().zip(values) {
+                colors =
+                    mask8x64::from_bitmask(simd, mask).select(u8x64::splat(simd, value), colors);
+            }
+            colors.store_slice(cells);
+        }
+    }
+
     /// For the cells of one word of a row, which are in each layer.
     #[inline(always)]
-    pub fn masks(&self, snapshot: &Snapshot, word: usize, y: usize) -> [u64; MAX_LAYERS] {
+    fn masks(&self, snapshot: &Snapshot, word: usize, y: usize) -> [u64; MAX_LAYERS] {
         let alive = snapshot.cells.row(y)[word];
         let mut masks = [0; MAX_LAYERS];
         let past = |ago: usize| snapshot.past.get(ago - 1).map_or(0, |cells| cells.row(y)[word]);

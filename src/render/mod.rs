@@ -1,5 +1,6 @@
 //! The renderer: from a scene and its snapshots to indexed frames. It draws what it is handed.
 
+mod blended;
 mod canvas;
 mod cell_masks;
 mod layer;
@@ -12,6 +13,7 @@ mod strips;
 
 use std::sync::Arc;
 
+use blended::Blender;
 use cell_masks::Coloring;
 use image::GrayImage;
 use layer::{Layer, Placed, compose};
@@ -33,8 +35,39 @@ pub struct Renderer {
     pub palette: Vec<Rgba>,
     size: (usize, usize),
     even_sides: bool,
-    raster: Raster,
+    cells: CellPainter,
     strips: Vec<Strip>,
+}
+
+enum CellPainter {
+    Sharp(Raster),
+    Blended(Blender),
+}
+
+impl CellPainter {
+    fn new(scene: &Scene, layers: Vec<u8>, palette: &mut Palette) -> Self {
+        let (BoardStyle { layout, color_by, rule, area, .. }, colors) =
+            (&scene.board, scene.colors);
+        let coloring = Coloring { mode: *color_by, rule: *rule };
+        let Some(squares) = layout.squares else {
+            if layout.has_grid() {
+                palette.index(colors.grid);
+            }
+            let colors = (&scene.board.layers[..], colors.grid);
+            return Self::Blended(Blender::new(*layout, coloring, *area, colors, palette));
+        };
+        let strength = layout.grid.strength(layout.viewport.scale);
+        let grid_color = palette.index(palette.blend(colors.dead, colors.grid, strength));
+        Self::Sharp(Raster { squares, coloring, layers, grid_color })
+    }
+
+    /// Appends the board's rows to `frame`, with the background to the `left` and to the right.
+    fn draw(&self, snapshot: &Snapshot, left: usize, map: &mut PixelMap, frame: &mut Frame) {
+        match self {
+            Self::Sharp(raster) => raster.draw(snapshot, left, map, frame),
+            Self::Blended(blender) => blender.draw(snapshot, left, frame),
+        }
+    }
 }
 
 /// What one thread keeps from frame to frame, so that drawing allocates little.
@@ -48,11 +81,10 @@ pub struct Scratch {
 impl Renderer {
     /// Turns all that does not change into pixels, and fixes the palette.
     pub fn new(scene: &Scene, typesetter: &mut Typesetter) -> Result<Self> {
-        let BoardStyle { layout, color_by, rule, .. } = scene.board;
         let mut palette = Palette::new(scene.colors.dead, scene.constraints.has_alpha);
         let layers: Vec<u8> =
             scene.board.layers.iter().map(|&color| palette.index(color)).collect();
-        let (mut grid_color, mut counts, mut parts) = (BACKGROUND, None, Vec::new());
+        let (mut counts, mut parts) = (None, Vec::new());
         for item in &scene.items {
             let (width, height) = (item.area.width as usize, item.area.height as usize);
             let part = match item.content {
@@ -60,18 +92,14 @@ impl Renderer {
                 Content::Text(ref text, color) => {
                     Part::Text(typesetter.rasterize(text)?, palette.ramp(BACKGROUND, color))
                 }
-                Content::Board { snapshot } => {
-                    grid_color =
-                        if layout.grid > 0 { palette.index(scene.colors.grid) } else { BACKGROUND };
-                    Part::Board(snapshot)
-                }
-                Content::NeighborCounts { snapshot, ref digits } => {
+                Content::Board { snapshot } => Part::Board(snapshot),
+                Content::NeighborCounts { snapshot, squares, ref digits } => {
                     let shared = match counts.take() {
                         Some(shared) => shared,
                         None => {
                             let masks = masks_of(digits, typesetter)?;
                             Arc::new(NeighborCounts::new(
-                                layout,
+                                squares,
                                 &masks,
                                 &layers,
                                 &scene.colors,
@@ -91,16 +119,12 @@ impl Renderer {
             };
             parts.push((item.area, part));
         }
+        let cells = CellPainter::new(scene, layers, &mut palette);
         Ok(Self {
             palette: palette.finish()?,
             size: (scene.width, scene.height),
             even_sides: scene.constraints.even_sides,
-            raster: Raster {
-                layout,
-                coloring: Coloring { mode: color_by, rule },
-                layers,
-                grid_color,
-            },
+            cells,
             strips: strips_of(parts, scene.width, scene.height),
         })
     }
@@ -113,12 +137,7 @@ impl Renderer {
             frame.add_row(strip.rows.start - y).fill(BACKGROUND);
             match (&strip.unchanging, &strip.changing[..]) {
                 (None, &[(area, Part::Board(snapshot))]) => {
-                    self.raster.draw(
-                        &snapshots[snapshot],
-                        area.x as usize,
-                        &mut scratch.map,
-                        frame,
-                    );
+                    self.cells.draw(&snapshots[snapshot], area.x as usize, &mut scratch.map, frame);
                 }
                 _ => self.draw_layers(strip, snapshots, scratch, frame),
             }
@@ -141,7 +160,7 @@ impl Renderer {
         for ((area, part), board) in strip.changing.iter().zip(&mut scratch.boards) {
             if let Part::Board(snapshot) = *part {
                 board.clear(area.width as usize);
-                self.raster.draw(&snapshots[snapshot], 0, &mut scratch.map, board);
+                self.cells.draw(&snapshots[snapshot], 0, &mut scratch.map, board);
             }
         }
         let mut layers: Vec<Placed> = Vec::new();

@@ -8,7 +8,7 @@ use super::canvas::{Canvas, copy_clipped, inked_rows};
 use super::cell_masks::totals;
 use super::layer::Layer;
 use super::palette::{BACKGROUND, Palette};
-use crate::layout::Layout;
+use crate::layout::Squares;
 use crate::scene::{Colors, black_or_white_on, mix};
 use crate::timeline::Snapshot;
 
@@ -29,13 +29,13 @@ pub struct NeighborCounts {
 impl NeighborCounts {
     /// `masks` are the ten digits, and `cell_colors` the palette entries of cells that are not dead.
     pub fn new(
-        layout: Layout,
+        squares: Squares,
         masks: &[GrayImage],
         cell_colors: &[u8],
         colors: &Colors,
         palette: &mut Palette,
     ) -> Self {
-        let inside = layout.pitch - layout.grid;
+        let inside = squares.pitch - squares.grid;
         let inked = masks
             .iter()
             .map(inked_rows)
@@ -58,8 +58,9 @@ impl NeighborCounts {
                 glyphs[usize::from(cell)].push(glyph);
             }
         }
-        let (left, top) = (layout.grid + (inside - width) / 2, layout.grid + (inside - height) / 2);
-        Self { pitch: layout.pitch, glyphs, left, rows: top..top + height }
+        let (left, top) =
+            (squares.grid + (inside - width) / 2, squares.grid + (inside - height) / 2);
+        Self { pitch: squares.pitch, glyphs, left, rows: top..top + height }
     }
 
     /// It has to lie on the board of the same snapshot, whose colors it reads.

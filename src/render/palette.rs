@@ -10,6 +10,10 @@ pub const BACKGROUND: u8 = 0;
 const MAX_COLORS: usize = 255;
 /// Enough that the edges of letters look smooth.
 const SHADES: usize = 8;
+/// Without partial transparency, a pixel with this much ink is opaque. A lone cell has just that much.
+const LEAST_OPAQUE_SHARE: f64 = 0.25;
+/// Half the step between 16 grays, so that a gray picture needs only those and packs into four bits.
+const LEAST_TOLERANCE: u8 = 8;
 
 /// Palette entries from a background to an ink, for anti-aliasing.
 #[derive(Clone, Copy)]
@@ -54,18 +58,44 @@ impl Palette {
     pub fn ramp(&mut self, background: u8, ink: Rgba) -> Ramp {
         let under = self.colors[usize::from(background)];
         Ramp(std::array::from_fn(|shade| {
-            let between = |from: u8, to: u8| {
-                ((usize::from(from) * (SHADES - 1 - shade) + usize::from(to) * shade)
-                    / (SHADES - 1)) as u8
-            };
-            self.index(match under[3] {
-                255 => std::array::from_fn(|channel| between(under[channel], ink[channel])),
-                _ if shade == 0 => under,
-                _ if self.has_alpha => [ink[0], ink[1], ink[2], between(0, 255)],
-                _ if shade < SHADES / 2 - 1 => under,
-                _ => ink,
-            })
+            self.index(self.blend(under, ink, shade as f64 / (SHADES - 1) as f64))
         }))
+    }
+
+    /// What shows where the opaque `ink` covers a `share` of a pixel.
+    pub fn blend(&self, under: Rgba, ink: Rgba, share: f64) -> Rgba {
+        let left_of_under = f64::from(under[3]) / 255.0 * (1.0 - share);
+        let alpha = share + left_of_under;
+        if alpha == 0.0 || !self.has_alpha && alpha < LEAST_OPAQUE_SHARE {
+            return under;
+        }
+        let mut color = std::array::from_fn(|channel| {
+            let sum = f64::from(ink[channel]) * share + f64::from(under[channel]) * left_of_under;
+            (sum / alpha).round() as u8
+        });
+        color[3] = if self.has_alpha { (alpha * 255.0).round() as u8 } else { 255 };
+        color
+    }
+
+    /// An entry for each of `colors`. Similar ones share an entry, as few as the room allows.
+    pub fn approximate(&mut self, colors: &[Rgba]) -> Vec<u8> {
+        let (exact, mut tolerance) = (self.colors.len(), LEAST_TOLERANCE);
+        loop {
+            let entries = colors.iter().map(|&color| self.nearest(color, tolerance)).collect();
+            if self.colors.len() <= MAX_COLORS.max(exact) {
+                return entries;
+            }
+            self.colors.truncate(exact);
+            tolerance = tolerance.saturating_add(LEAST_TOLERANCE / 2);
+        }
+    }
+
+    fn nearest(&mut self, color: Rgba, tolerance: u8) -> u8 {
+        let distance = |known: &Rgba| (0..4).map(|at| known[at].abs_diff(color[at])).max();
+        match self.colors.iter().min_by_key(|known| distance(known)) {
+            Some(known) if distance(known) <= Some(tolerance) => self.index(*known),
+            _ => self.index(color),
+        }
     }
 }
 

@@ -1,19 +1,18 @@
-//! Turns a snapshot's cells into rows of pixels. Each row of cells is rasterized once, however tall it
-//! is.
+//! Draws cells that are whole pixels. Each row of cells is rasterized once, however tall it is.
 
-use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x16, u8x64};
+use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
 use super::cell_masks::Coloring;
 use super::palette::BACKGROUND;
 use crate::frame::{Frame, SLACK};
-use crate::layout::Layout;
+use crate::layout::Squares;
 use crate::timeline::Snapshot;
 
 /// Pixels that one byte shuffle makes.
-const GROUP: usize = 16;
+pub const GROUP: usize = 16;
 
 pub struct Raster {
-    pub layout: Layout,
+    pub squares: Squares,
     pub coloring: Coloring,
     /// The palette entry of each layer of cells.
     pub layers: Vec<u8>,
@@ -42,8 +41,13 @@ struct Group {
 }
 
 impl Raster {
-    fn map_pixels(&self, map: &mut PixelMap, [scroll, left, frame_width]: [usize; 3]) {
-        let Layout { pitch, grid, width, .. } = self.layout;
+    fn map_pixels(
+        &self,
+        map: &mut PixelMap,
+        width: usize,
+        [scroll, left, frame_width]: [usize; 3],
+    ) {
+        let Squares { pitch, grid } = self.squares;
         map.grid_row = vec![BACKGROUND; frame_width];
         map.grid_row[left..left + width].fill(self.grid_color);
         map.groups =
@@ -68,11 +72,11 @@ impl Raster {
 
     /// Appends the board's rows to `frame`, with the background to the `left` and to the right.
     pub fn draw(&self, snapshot: &Snapshot, left: usize, map: &mut PixelMap, frame: &mut Frame) {
-        let Layout { pitch, grid, height, .. } = self.layout;
+        let (Squares { pitch, grid }, (width, height)) = (self.squares, snapshot.viewport.size);
         let (scroll, frame_width) = (snapshot.viewport.scroll(), frame.width());
         let placement = [scroll.0, left, frame_width];
         if map.made_for.replace(placement) != Some(placement) {
-            self.map_pixels(map, placement);
+            self.map_pixels(map, width, placement);
         }
         for cells in [&mut map.cells, &mut map.cells_above] {
             cells.resize(snapshot.cells.width().next_multiple_of(SLACK) + SLACK, BACKGROUND);
@@ -96,7 +100,7 @@ impl Raster {
                 continue;
             }
             std::mem::swap(&mut map.cells, &mut map.cells_above);
-            dispatch!(level, simd => self.color_cells(simd, snapshot, y, &mut map.cells));
+            dispatch!(level, simd => self.coloring.color_row(simd, snapshot, y, &self.layers, &mut map.cells));
             match row_above {
                 Some(stored) if map.cells == map.cells_above => {
                     frame.repeat_row(stored, rows.len())
@@ -107,20 +111,6 @@ impl Raster {
                     row_above = Some(frame.latest_row());
                 }
             }
-        }
-    }
-
-    #[inline(always)]
-    fn color_cells<S: Simd>(&self, simd: S, snapshot: &Snapshot, y: usize, cells: &mut [u8]) {
-        for (word, cells) in
-            cells.chunks_exact_mut(SLACK).enumerate().take(snapshot.cells.row(y).len())
-        {
-            let mut colors = u8x64::splat(simd, BACKGROUND);
-            for (&mask, &color) in self.coloring.masks(snapshot, word, y).iter().zip(&self.layers) {
-                colors =
-                    mask8x64::from_bitmask(simd, mask).select(u8x64::splat(simd, color), colors);
-            }
-            colors.store_slice(cells);
         }
     }
 }

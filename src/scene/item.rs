@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::frame::Rgba;
 use crate::geometry::Rect;
+use crate::layout::Squares;
 use crate::text::Paragraph;
 
 /// A fill or a text covers those before it. Boards lie on all of them, and the rest on the boards.
@@ -25,6 +26,7 @@ pub enum Content {
     /// A digit in each of those cells.
     NeighborCounts {
         snapshot: usize,
+        squares: Squares,
         digits: Arc<[Paragraph]>,
     },
     /// A number that changes from frame to frame, at the right of its area.

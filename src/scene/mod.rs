@@ -19,9 +19,10 @@ pub use page::{Constraints, Page, Subject, board_filling};
 pub use picture::Picture;
 pub use theme::{Color, Colors, Theme, black_or_white_on, mix};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::frame::Rgba;
-use crate::layout::Layout;
+use crate::geometry::Rect;
+use crate::layout::{Layout, Scale, Squares};
 use crate::life::Rule;
 use crate::text::{Paragraph, Typesetter};
 use crate::timeline::{Detail, Timeline};
@@ -38,6 +39,8 @@ pub struct BoardStyle {
     pub layout: Layout,
     pub color_by: ColorBy,
     pub rule: Rule,
+    /// The cells of a finite board.
+    pub area: Option<Rect>,
     /// Cells are painted in layers, each in one of these colors and over those before it.
     pub layers: Vec<Rgba>,
 }
@@ -59,6 +62,13 @@ impl Scene {
         typesetter: &mut Typesetter,
     ) -> Result<Self> {
         let Page { layout, area, ref bands, .. } = *page;
+        if picture.color_by == ColorBy::Fate && timeline.least_scale() < 1.0 {
+            return Err(Error::usage(format!(
+                "--color-by fate needs a pixel for each cell, not --cell {}; use --cell 1, a \
+                 smaller view or another coloring",
+                Scale::near(timeline.least_scale())
+            )));
+        }
         let (style, colors) = (&bands.style, bands.style.colors);
         let counter = match picture.has_counter_band() {
             true => counter::counter(timeline, style, typesetter)?,
@@ -89,7 +99,13 @@ impl Scene {
             height: top,
             constraints: page.constraints,
             colors,
-            board: BoardStyle { layout, color_by, rule, layers: color_by.layers(&colors) },
+            board: BoardStyle {
+                layout,
+                color_by,
+                rule,
+                area: timeline.board(),
+                layers: color_by.layers(&colors),
+            },
             items: [legend, caption, boards, labels, counter, graph]
                 .into_iter()
                 .flatten()
@@ -101,6 +117,12 @@ impl Scene {
     pub fn size(&self) -> (usize, usize) {
         let multiple = if self.constraints.even_sides { 2 } else { 1 };
         (self.width.next_multiple_of(multiple), self.height.next_multiple_of(multiple))
+    }
+
+    /// The pixels of the first board.
+    pub fn board_area(&self) -> Rect {
+        let board = self.items.iter().find(|item| matches!(item.content, Content::Board { .. }));
+        board.map(|board| board.area).unwrap_or_default()
     }
 
     pub fn has_neighbor_counts(&self) -> bool {
@@ -119,14 +141,16 @@ impl Scene {
 
 /// One board in the middle of the page's area, or one in each panel, with any neighbor counts.
 fn boards(page: &Page, timeline: &Timeline, digits: Option<Arc<[Paragraph]>>) -> Vec<Item> {
-    let (size, mut items) = ((page.layout.width, page.layout.height), Vec::new());
+    let (size, mut items) = (page.layout.size(), Vec::new());
     for snapshot in 0..timeline.frames_of(0).count() {
         let (corner, room) = match page.panels {
             Some(panels) => (panels.corner_of(snapshot, page.area), (panels.width, panels.height)),
             None => ((0, 0), page.area),
         };
         let (x, y) = (corner.0 + (room.0 - size.0) / 2, corner.1 + (room.1 - size.1) / 2);
-        let counts = digits.clone().map(|digits| Content::NeighborCounts { snapshot, digits });
+        let counts = digits.clone().zip(page.layout.squares);
+        let counts =
+            counts.map(|(digits, squares)| Content::NeighborCounts { snapshot, squares, digits });
         items.extend(counts.map(|counts| Item::new(x, y, size, counts)));
         items.push(Item::new(x, y, size, Content::Board { snapshot }));
     }
@@ -139,7 +163,7 @@ fn count_digits(
     layout: Layout,
     typesetter: &mut Typesetter,
 ) -> Result<Option<Arc<[Paragraph]>>> {
-    let inside = layout.pitch - layout.grid;
+    let inside = layout.squares.map_or(0, |Squares { pitch, grid }| pitch - grid);
     if !picture.neighbors || inside + 1 < LEAST_PITCH_FOR_COUNTS {
         return Ok(None);
     }

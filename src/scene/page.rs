@@ -3,11 +3,10 @@
 //! This fixes the window on the world, which a timeline has to know, so it comes before that.
 
 use super::bands::{Band, BandStyle, caption, legend, too_narrow};
-use super::color_by::ColorBy;
 use super::picture::Picture;
 use super::sheet::Panels;
 use super::{counter, graph};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::{Rect, Size};
 use crate::layout::{Fit, Layout, Room, board_that_fills, check_sides};
 use crate::text::Typesetter;
@@ -33,6 +32,8 @@ pub struct Subject {
     pub view: Rect,
     /// Whether the view was chosen and not given, so that it may grow to fill a set size.
     pub may_grow: bool,
+    /// Whether the camera zooms or pans, so that `view` gives only the picture's shape.
+    pub zooms: bool,
     pub frames: u64,
 }
 
@@ -64,7 +65,10 @@ impl Page {
             picture.sheet.map(|columns| Panels::new(columns, subject.frames)).transpose()?;
         let arrange = |area: Option<(i64, i64)>, fit: Fit| -> Result<(Layout, Option<Panels>)> {
             let room = panels.map_or(Ok(Room::of(area)), |panels| panels.room(area))?;
-            let layout = Layout::new(subject.view, fit, room, picture.cell, picture.grid)?;
+            let layout = match subject.zooms {
+                true => Layout::zooming(subject.view, room, picture.cell, picture.grid_lines()),
+                false => Layout::new(subject.view, fit, room, picture.cell, picture.grid_lines())?,
+            };
             Ok((layout, panels.map(|panels| panels.around(layout, area))))
         };
         let ((layout, panels), (width, height), bands) = if let Some(size) = picture.size {
@@ -79,20 +83,13 @@ impl Page {
             (arrange(Some((width as i64, height as i64)), fit)?, (width, height), bands)
         } else {
             let (layout, panels) = arrange(None, Fit::Keep)?;
-            let (width, height) = panels.map_or((layout.width, layout.height), Panels::total_size);
+            let (width, height) = panels.map_or(layout.size(), Panels::total_size);
             check_sides(width as i128, height as i128, "use a smaller --cell, or fewer panels")?;
             let bands = Bands::new(picture, width.max(LEAST_ANNOTATED_WIDTH), height, typesetter)?;
             check_sides(width as i128, (height + bands.height) as i128, "use a smaller --cell")?;
             let width = if bands.height > 0 { bands.style.width } else { width };
             ((layout, panels), (width, height), bands)
         };
-        if picture.color_by == ColorBy::Fate && layout.window.zoom > 1 {
-            return Err(Error::usage(format!(
-                "--color-by fate needs a pixel for each cell, not --cell {}; use --cell 1, a \
-                 smaller --board or another coloring",
-                layout.scale
-            )));
-        }
         let least = constraints.least_side;
         let area = (width.max(least), height.max(least.saturating_sub(bands.height)));
         Ok(Self { layout, panels, area, bands, constraints })

@@ -7,7 +7,7 @@ use super::theme::{Color, Colors, Theme};
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Size};
 use crate::growable::Growable;
-use crate::layout::{Fit, Layout, MAX_ZOOM, Room, Scale, check_sides};
+use crate::layout::{Fit, GridLines, Layout, Room, Scale, check_sides};
 use crate::text::Typesetter;
 
 /// How a clip looks. The default is black on white with a gray grid, about 700 pixels across.
@@ -15,7 +15,8 @@ use crate::text::Typesetter;
 pub struct Picture {
     /// `None` is the largest that fits `size`, or else 700 pixels.
     pub cell: Option<Scale>,
-    /// The width of grid lines in pixels; `None` suits it to the cell size.
+    /// The width of grid lines in pixels; `None` suits it to the cell size, and fades them in
+    /// small cells.
     pub grid: Option<u32>,
     /// The exact size in pixels.
     pub size: Option<Size>,
@@ -47,15 +48,7 @@ pub struct Picture {
 
 impl Picture {
     pub(crate) fn check(&self) -> Result<()> {
-        match self.cell {
-            Some(Scale::PixelsPerCell(0)) => {
-                return Err(Error::usage("--cell must be 1 or more, or a fraction such as 1/4"));
-            }
-            Some(Scale::CellsPerPixel(zoom)) if !(1..=MAX_ZOOM).contains(&zoom) => {
-                return Err(Error::usage("in --cell 1/K, K must be from 1 to 2^60"));
-            }
-            _ => {}
-        }
+        self.cell.map_or(Ok(()), Scale::check)?;
         if self.sheet == Some(0) {
             return Err(Error::usage("--sheet needs 1 or more columns"));
         }
@@ -74,7 +67,11 @@ impl Picture {
     pub(crate) fn check_view(&self, width: i64, height: i64) -> Result<()> {
         let area = self.size.map(|size| (size.width().into(), size.height().into()));
         let view = Rect::new(0, 0, width, height);
-        Layout::new(view, Fit::Keep, Room::of(area), self.cell, self.grid).map(drop)
+        Layout::new(view, Fit::Keep, Room::of(area), self.cell, self.grid_lines()).map(drop)
+    }
+
+    pub(super) fn grid_lines(&self) -> GridLines {
+        GridLines { width: self.grid, has_own_color: self.grid_color.is_some() }
     }
 
     pub(crate) fn is_transparent(&self) -> bool {

@@ -74,13 +74,14 @@ impl Panels {
 
     /// Sizes the panels for a board that was laid out in [`Panels::room`].
     pub fn around(self, board: Layout, area: Option<(i64, i64)>) -> Self {
-        let side = area.map_or(board.width.max(board.height), |(width, height)| {
+        let board = board.size();
+        let side = area.map_or(board.0.max(board.1), |(width, height)| {
             (width as usize / self.columns).min(height as usize / self.rows)
         });
         let (gap, label_height) = spacing(side);
         Self {
-            width: board.width.max(LEAST_PANEL_WIDTH.saturating_sub(gap)),
-            height: board.height,
+            width: board.0.max(LEAST_PANEL_WIDTH.saturating_sub(gap)),
+            height: board.1,
             gap,
             label_height,
             ..self

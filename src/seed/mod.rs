@@ -173,6 +173,11 @@ impl Seed {
         self.own_bounds().map(|bounds| self.placement.as_written(bounds))
     }
 
+    /// The board, if it has one, measured from the top-left of the seed as written.
+    pub fn board(&self) -> Option<Rect> {
+        self.placement.board.map(|board| self.placement.as_written(board))
+    }
+
     /// What lies past the board, in the words of `--edges` where it has some: `infinite`, `dead`,
     /// `torus`, `mobius`, `cylinder` or `klein`; else `cross-surface` or `sphere`.
     pub fn edges(&self) -> &'static str {

@@ -66,6 +66,11 @@ impl Placement {
     pub fn as_written(self, rect: Rect) -> Rect {
         rect.shifted(-self.origin.0, -self.origin.1)
     }
+
+    /// The opposite of [`Placement::as_written`].
+    pub fn in_world(self, rect: Rect) -> Rect {
+        rect.shifted(self.origin.0, self.origin.1)
+    }
 }
 
 /// No dead border is wider than the largest picture.

@@ -5,8 +5,8 @@ use num_rational::Ratio;
 use crate::error::{Error, Result};
 use crate::growable::Growable;
 
-/// Slow enough to follow single cells, and fast enough to see a glider move.
-const DEFAULT_FPS: f64 = 10.0;
+/// Long enough to take in a picture before it changes.
+const USUAL_HOLD: f64 = 1.0;
 /// A GIF's delay is at most 655.35 seconds; half is left for the hold.
 const LONGEST_SECONDS: f64 = 300.0;
 const MAX_FPS: f64 = 1000.0;
@@ -20,11 +20,13 @@ pub type Rate = Ratio<i32>;
 /// How an animation plays.
 #[derive(Clone, Debug, Default)]
 pub struct Playback {
-    /// Frames a second; 10 if `None`.
+    /// Frames a second. `None` is 10, or what suits a natural clip.
     pub fps: Option<f64>,
-    /// Extra seconds on the last frame of a GIF or APNG. `None` is 1, or 0 for a seamless loop.
+    /// Extra seconds on the last frame. In a GIF or APNG, `None` is 1, or 0 for a seamless loop.
     pub hold: Option<f64>,
-    /// Times that a GIF or APNG plays. `None` and 0 are for ever.
+    /// Extra seconds on the first frame. In a GIF or APNG, `None` is 1, or `hold` if that is less.
+    pub hold_first: Option<f64>,
+    /// Times that the clip plays. In a GIF or APNG, `None` and 0 are for ever.
     pub plays: Option<u16>,
     #[doc(hidden)]
     pub non_exhaustive: Growable,
@@ -32,32 +34,24 @@ pub struct Playback {
 
 impl Playback {
     pub(crate) fn check(&self) -> Result<()> {
-        let fps = self.fps.unwrap_or(DEFAULT_FPS);
-        if !(1.0 / LONGEST_SECONDS..=MAX_FPS).contains(&fps) {
+        if self.fps.is_some_and(|fps| !(1.0 / LONGEST_SECONDS..=MAX_FPS).contains(&fps)) {
             return Err(Error::usage(
                 "--fps must be from 1/300 to 1000, and --delay from 0.001 to 300 seconds",
             ));
         }
-        if self.hold.is_some_and(|hold| !(0.0..=LONGEST_SECONDS).contains(&hold)) {
-            return Err(Error::usage("--hold must be from 0 to 300 seconds"));
+        for (flag, hold) in [("--hold", self.hold), ("--hold-first", self.hold_first)] {
+            if hold.is_some_and(|hold| !(0.0..=LONGEST_SECONDS).contains(&hold)) {
+                return Err(Error::usage(format!("{flag} must be from 0 to 300 seconds")));
+            }
         }
         Ok(())
     }
 
-    pub(crate) fn rate(&self) -> Rate {
-        let fps = self.fps.unwrap_or(DEFAULT_FPS);
-        // Containers want small terms, so a rate that has none is rounded.
-        let exact = Rate::approximate_float(fps)
-            .filter(|rate| (*rate.numer()).max(*rate.denom()) <= 1 << 20);
-        exact.unwrap_or_else(|| match fps < 1.0 {
-            true => Rate::new(1000, (1000.0 / fps).round() as i32),
-            false => Rate::new((fps * 1000.0).round() as i32, 1000),
-        })
-    }
-
-    pub(crate) fn timing(&self, frames: u64, seamless: bool) -> Timing {
-        let hold = self.hold.unwrap_or(if seamless { 0.0 } else { 1.0 });
-        Timing { frames, rate: self.rate(), hold, plays: self.plays.unwrap_or(0) }
+    /// For a format in which each frame has a delay of its own.
+    pub(crate) fn timing(&self, frames: u64, fps: f64, seamless: bool) -> Timing {
+        let hold = self.hold.unwrap_or(if seamless { 0.0 } else { USUAL_HOLD });
+        let hold_first = self.hold_first.unwrap_or(hold.min(USUAL_HOLD));
+        Timing { hold_first, hold, plays: self.plays.unwrap_or(0), ..Timing::even(frames, fps) }
     }
 }
 
@@ -65,13 +59,36 @@ impl Playback {
 pub struct Timing {
     pub frames: u64,
     pub rate: Rate,
+    pub hold_first: f64,
     pub hold: f64,
     pub plays: u16,
 }
 
 impl Timing {
+    /// One play, with no holds.
+    pub fn even(frames: u64, fps: f64) -> Self {
+        // Containers want small terms, so a rate that has none is rounded.
+        let exact = Rate::approximate_float(fps)
+            .filter(|rate| (*rate.numer()).max(*rate.denom()) <= 1 << 20);
+        let rate = exact.unwrap_or_else(|| match fps < 1.0 {
+            true => Rate::new(1000, (1000.0 / fps).round() as i32),
+            false => Rate::new((fps * 1000.0).round() as i32, 1000),
+        });
+        Self { frames, rate, hold_first: 0.0, hold: 0.0, plays: 1 }
+    }
+
     fn hold_of(self, frame: u64) -> f64 {
-        if frame + 1 == self.frames { self.hold } else { 0.0 }
+        let first = if frame == 0 { self.hold_first } else { 0.0 };
+        let last = if frame + 1 == self.frames { self.hold } else { 0.0 };
+        // A lone frame has both holds, and must still fit a GIF's delay.
+        (first + last).min(LONGEST_SECONDS)
+    }
+
+    /// The seconds before a frame, or with the frame count the length of a play.
+    pub fn start_of(self, frame: u64) -> f64 {
+        let first = if frame > 0 { self.hold_of(0) } else { 0.0 };
+        let last = if frame == self.frames && frame > 1 { self.hold } else { 0.0 };
+        frame as f64 * f64::from(*self.rate.denom()) / f64::from(*self.rate.numer()) + first + last
     }
 
     pub fn seconds_of(self, frame: u64) -> f64 {

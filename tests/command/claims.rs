@@ -20,7 +20,7 @@ fn a_gun_that_a_ship_will_hit_is_not_a_loop() {
         lab.write("hit.rle", format!("{GUN}{rows_below}${LOAFER}!"));
         assert!(lab.say("hit.rle --dry-run").contains(finding), "{rows_below}");
         let report = lab.dry("hit.rle");
-        assert_eq!(json!([report["first_generation"], report["stop"]]), json!([0, "limit"]));
+        assert_eq!(json!([report["first_generation"], report["stop"]]), json!([0, "cycle"]));
     }
     // Above the gun, the loafer is never in the stream's way.
     lab.write("missed.rle", format!("{LOAFER}40${GUN}!"));

@@ -51,7 +51,7 @@ fn fate_shows_what_the_next_generation_does() {
         };
         let expected: Vec<_> =
             run.iter().map(|cells| paint(BOARD, 5, 1, GRAY, |cell| fate(cells, cell))).collect();
-        let frames = lab.gif(&format!("{job} --cell 5 --color-by fate")).1;
+        let frames = lab.gif(&format!("{job} --cell 5 --grid 1 --color-by fate")).1;
         assert!(frames[0].height() > 46 + 12, "no legend");
         assert_same(
             &frames.iter().map(|frame| frame.view(0, 0, 331, 46).to_image()).collect::<Vec<_>>(),

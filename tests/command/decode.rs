@@ -59,3 +59,18 @@ pub fn assert_same(actual: &[Picture], expected: &[Picture], what: &str) {
         }
     }
 }
+
+/// The brightness of each frame, as a gray picture.
+pub fn y4m(bytes: &[u8]) -> Vec<Picture> {
+    let header_end = bytes.iter().position(|&byte| byte == b'\n').unwrap();
+    let words: Vec<_> = std::str::from_utf8(&bytes[..header_end]).unwrap().split(' ').collect();
+    let [width, height] = [1, 2].map(|word| words[word][1..].parse::<u32>().unwrap());
+    let picture = |frame: &[u8]| {
+        let luma = frame.strip_prefix(b"FRAME\n").unwrap();
+        Picture::from_fn(width, height, |x, y| {
+            let gray = ((u32::from(luma[(y * width + x) as usize]) - 16) * 255 / 219) as u8;
+            [gray, gray, gray, 255].into()
+        })
+    };
+    bytes[header_end + 1..].chunks(6 + (width * height * 3 / 2) as usize).map(picture).collect()
+}

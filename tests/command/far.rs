@@ -68,6 +68,10 @@ fn a_macrocell_file_is_never_expanded() {
     assert!(text.contains(&format!("\"population\":{}", 3_u128 << 74)), "{text}");
     assert_eq!(crate::decode::gif(&lab.read("a.gif")).0[2][(32, 32)].0, BLACK);
     assert_eq!(lab.cells("field.mc --board 64x64 --from 1000001 -n 0").1[0].len(), 64 * 3);
+    // It is too large to search one generation at a time, but not at the multiples of a large step.
+    let looped =
+        String::from_utf8(lab.run("field.mc --loop --step 257 --dry-run --json").stdout).unwrap();
+    assert!(looped.contains("\"stop\":\"loop\",\"period\":2,"), "{looped}");
 }
 
 #[test]
@@ -76,7 +80,7 @@ fn cells_far_apart_cost_nothing_between() {
     lab.write("far.rle", "3o19000000$19000000b3o!");
     let (report, frames) = lab.gif("far.rle");
     assert_eq!((frames.len(), number(&report["seed"]["width"])), (2, 19_000_003));
-    assert!((2..=4).contains(&cells_in(&frames[1], (0, 0)).len()));
+    assert!((2..=8).contains(&frames[1].pixels().filter(|pixel| pixel.0 != WHITE).count()));
 }
 
 #[test]

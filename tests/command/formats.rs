@@ -52,7 +52,7 @@ fn an_apng_has_the_frames_that_are_left_after_an_early_stop() {
 #[test]
 fn y4m_has_the_right_planes() {
     let lab = Lab::new();
-    let job = "random --rng-seed 4 --board 13x7 --cell 5 -n 2 --alive-color '#00c040' --fps 12.5";
+    let job = "random --rng-seed 4 --board 13x7 --cell 5 --grid 1 -n 2 --alive-color '#00c040' --fps 12.5";
     let video = lab.run(&format!("{job} -o - --format y4m")).stdout;
     let mut expected = b"YUV4MPEG2 W66 H36 F25:2 Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n".to_vec();
     for frame in lab.gif(job).1 {

@@ -18,8 +18,9 @@ fn our_own_stills_read_back() {
     let lab = Lab::new();
     let looks = [
         "",
-        "--cell 4",
-        "--cell 5",
+        "--cell 4 --grid 1",
+        "--cell 6",
+        "--cell 8",
         "--cell 33",
         "--cell 12 --grid 4",
         "--size 1080p",

@@ -4,9 +4,11 @@
 mod decode;
 mod lab;
 mod model;
+mod timeline;
 
 mod annotations;
 mod builtins;
+mod camera;
 mod claims;
 mod colorings;
 mod destinations;
@@ -21,6 +23,7 @@ mod lzw;
 #[cfg(unix)]
 mod manual;
 mod natural;
+mod pacing;
 mod pictures;
 mod readers;
 mod time;

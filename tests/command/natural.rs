@@ -86,12 +86,16 @@ fn oscillators_spaceships_and_guns_loop_seamlessly() {
 fn a_gun_loops_in_any_orientation_phase_and_view() {
     let lab = Lab::new();
     let phases = life().run(&builtin(&lab, "glider-gun"), 60);
-    for (case, flags) in
-        ["--cell 2", "--board 150x120 --cell 1", "--size 320x180", "--size 200x300"]
-            .into_iter()
-            .cycle()
-            .take(8)
-            .enumerate()
+    for (case, flags) in [
+        "--cell 2",
+        "--board 150x120 --cell 1",
+        "--size 320x180 --cell 3",
+        "--size 200x300 --cell 2",
+    ]
+    .into_iter()
+    .cycle()
+    .take(8)
+    .enumerate()
     {
         let turn = |&(x, y): &Cell| {
             let (x, y) =
@@ -111,7 +115,7 @@ fn a_step_that_does_not_divide_the_period_still_closes_the_loop() {
     let lab = Lab::new();
     assert_seamless(&lab, &builtin(&lab, "pentadecathlon"), "--step 4 --cell 3", 15);
     assert_seamless(&lab, &builtin(&lab, "glider-gun"), "--step 4 --cell 3", 15);
-    assert_seamless(&lab, &builtin(&lab, "glider"), "--step 3 --cell 9", 4);
+    assert_seamless(&lab, &builtin(&lab, "glider"), "--step 3 --cell 9 --grid 1", 4);
 }
 
 #[test]
@@ -122,12 +126,12 @@ fn other_patterns_run_until_they_settle() {
         json!([report["stop"], report["last_generation"], report["period"]]),
         json!(["cycle", 1104, 2])
     );
-    assert_eq!(lab.dry("r-pentomino")["frames"], 601);
-    assert!(lab.say("r-pentomino --dry-run").contains("cut at 600 steps"));
-    assert!(lab.say("puffer --dry-run").contains("no loop or settling found by generation"));
+    assert_eq!(lab.dry("r-pentomino --step 1")["frames"], 601);
+    assert!(lab.say("r-pentomino --step 1 --dry-run").contains("cut at 600 steps"));
+    assert!(lab.say("spacefiller --dry-run").contains("no loop or settling found by generation"));
     lab.write("t.cells", "OOO\n.O.\n");
     assert!(
-        lab.say("t.cells --dry-run")
+        lab.say("t.cells --step 1 --dry-run")
             .contains("generations 0 to 10, population 12: settled at generation 9, period 2")
     );
 }
@@ -168,7 +172,7 @@ fn the_view_holds_the_action_but_not_the_escaping_gliders() {
 fn loop_skips_the_lead_in_or_fails_clearly() {
     let lab = Lab::new();
     assert_eq!(
-        assert_seamless(&lab, &drawn("OOO/.O."), "--loop --cell 5", 2)["first_generation"],
+        assert_seamless(&lab, &drawn("OOO/.O."), "--loop --cell 5 --grid 1", 2)["first_generation"],
         9
     );
     assert!(

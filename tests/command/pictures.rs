@@ -7,9 +7,16 @@ use crate::model::*;
 #[test]
 fn default_cells_and_grids_follow_the_board() {
     let lab = Lab::new();
-    for (side, pixels) in
-        [(50, 701), (17, 699), (175, 701), (176, 528), (701, 701), (2048, 2048), (2049, 1025)]
-    {
+    for (side, pixels) in [
+        (50, 701),
+        (17, 699),
+        (116, 697),
+        (175, 700),
+        (176, 528),
+        (701, 701),
+        (2048, 2048),
+        (2049, 1025),
+    ] {
         assert_eq!(lab.dry(&format!("glider -n 0 --board {side}x5"))["width"], pixels, "{side}");
     }
     assert_eq!(lab.dry("glider -n 0 --board 8000x5")["cell"], 0.25);
@@ -26,7 +33,7 @@ fn a_board_is_centered_on_an_exact_canvas() {
         let mut expected = Picture::from_pixel(canvas.0, canvas.1, WHITE.into());
         image::imageops::replace(&mut expected, &plain(&cells, board, cell, 1), corner.0, corner.1);
         assert_same(
-            &[lab.png(&format!("soup.rle --size {}x{}", canvas.0, canvas.1))],
+            &[lab.png(&format!("soup.rle --grid 1 --size {}x{}", canvas.0, canvas.1))],
             &[expected],
             &format!("{canvas:?}"),
         );
@@ -79,22 +86,6 @@ fn every_theme_has_strong_contrast() {
         };
         let ratio = luminance(25) / luminance(5);
         assert!(ratio.max(ratio.recip()) > 7.0, "{theme}: {ratio}");
-    }
-}
-
-#[test]
-fn a_zoomed_out_pixel_is_lit_if_any_of_its_cells_is() {
-    let (lab, board) = (Lab::new(), (200, 50));
-    let cells = soup(&mut rng(8), board, 0.03);
-    lab.write("dust.rle", rle(&cells, board, "B3/S23"));
-    for (zoom, edges) in [(2, "dead"), (3, "infinite"), (7, "torus")] {
-        let lit: Cells = cells.iter().map(|(x, y)| (x / zoom, y / zoom)).collect();
-        let expected = plain(&lit, ((199 + zoom) / zoom, (49 + zoom) / zoom), 1, 0);
-        assert_same(
-            &[lab.png(&format!("dust.rle --board 200x50 --edges {edges} --cell 1/{zoom}"))],
-            &[expected],
-            edges,
-        );
     }
 }
 

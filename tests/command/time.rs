@@ -77,7 +77,7 @@ fn the_json_report_has_the_documented_shape() {
     let lab = Lab::new();
     let report = lab.json("honey-farm --grid 1");
     let expected = json!({
-        "output": "out/honey-farm.gif", "frames": 17, "width": 698, "height": 698, "cell": 41,
+        "output": "out/honey-farm.gif", "frames": 17, "seconds": 3.7, "width": 698, "height": 698, "cell": 41,
         "bytes": lab.read("out/honey-farm.gif").len(), "first_generation": 0, "last_generation": 16, "population": 24,
         "stop": "static", "period": 1, "displacement": [0, 0], "rule": "B3/S23", "edges": "infinite", "rng_seed": null,
         "seed": {"population": 8, "width": 3, "height": 4}, "view": {"x": 0, "y": 0, "width": 17, "height": 17},
@@ -99,11 +99,13 @@ fn delays_follow_the_rate_without_drift() {
         }
     };
     for name in ["a.gif", "a.apng"] {
-        assert_eq!(delays("blinker -n 2", name), [100, 100, 1100]);
-        assert_eq!(delays("blinker", name), [100, 100]);
-        assert_eq!(delays("blinker --delay 0.25 --hold 2.5", name), [250, 2750]);
+        assert_eq!(delays("blinker -n 2", name), [1100, 100, 1100]);
+        assert_eq!(delays("blinker -n 2 --hold 0.5", name), [600, 100, 600]);
+        assert_eq!(delays("blinker -n 2 --hold-first 3", name), [3100, 100, 1100]);
+        assert_eq!(delays("blinker", name), [500, 500]);
+        assert_eq!(delays("blinker --delay 0.25 --hold 2.5", name), [1250, 2750]);
         assert_eq!(delays("blinker --fps 0.5", name), [2000, 2000]);
-        assert_eq!(delays("blinker --delay 300 --hold 300", name), [300_000, 600_000]);
+        assert_eq!(delays("blinker --delay 300 --hold 300", name), [301_000, 600_000]);
     }
     assert_eq!(delays("blinker -n 89 --fps 30 --hold 0", "a.gif").iter().sum::<u32>(), 3000);
 }

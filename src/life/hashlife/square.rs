@@ -7,11 +7,14 @@ use foldhash::HashMap;
 
 use super::store::{Id, LEAF_LEVEL, Store};
 use crate::geometry::{Rect, include};
-use crate::life::bitmap::{Bitmap, Window};
+use crate::life::bitmap::Bitmap;
 use crate::life::cell_set::{Block, CellSet, Visitor, place_of};
+use crate::life::density::{Bin, Density, count_block};
 
 /// A square of two blocks, one above the other.
 pub const BLOCK_LEVEL: u32 = LEAF_LEVEL + 1;
+/// Squares of 16 by 16 bins are small enough to recur, and large enough to pay for looking them up.
+const LEVELS_COUNTED_TOGETHER: u32 = 4;
 
 /// What is in an occupied square. `bounds` is measured from the square's corner.
 #[derive(Clone, Copy)]
@@ -19,8 +22,6 @@ pub struct Summary {
     population: u128,
     blocks: u64,
     bounds: Rect,
-    /// Every aligned square of this level within it is occupied.
-    solid_level: u32,
 }
 
 pub type Summaries = RefCell<HashMap<(Id, u32), Summary>>;
@@ -71,7 +72,6 @@ impl<'a> Square<'a> {
             return Some(known);
         }
         let (mut population, mut blocks, mut bounds) = (0, 0u64, None);
-        let mut solid_level = self.level;
         if self.level == BLOCK_LEVEL {
             for (y, block) in self.blocks() {
                 population += u128::from(block.population());
@@ -79,60 +79,51 @@ impl<'a> Square<'a> {
                 include(&mut bounds, block.bounds().map(|bounds| bounds.shifted(self.corner.0, y)));
             }
         } else {
-            let mut coarsest = 0;
-            for (count, quarter) in (1..).zip(self.occupied_quarters()) {
+            for quarter in self.occupied_quarters() {
                 let part = quarter.summary()?;
-                coarsest = coarsest.max(part.solid_level);
-                solid_level = if count == 4 { coarsest } else { self.level };
                 population += part.population;
                 blocks = blocks.saturating_add(part.blocks);
                 include(&mut bounds, Some(part.bounds.shifted(quarter.corner.0, quarter.corner.1)));
             }
         }
-        let summary = Summary {
-            population,
-            blocks,
-            solid_level,
-            bounds: bounds?.shifted(-self.corner.0, -self.corner.1),
-        };
+        let summary =
+            Summary { population, blocks, bounds: bounds?.shifted(-self.corner.0, -self.corner.1) };
         self.summaries.borrow_mut().insert((self.id, self.level), summary);
         Some(summary)
     }
 
-    fn paint_into(self, window: Window, bitmap: &mut Bitmap) {
-        let area = Rect::new(self.corner.0, self.corner.1, 1 << self.level, 1 << self.level);
-        if !area.overlaps(window.cells)
-            || window.zoom >= 1 << LEAF_LEVEL && self.paint_unopened(area, window, bitmap)
-        {
-            return;
-        }
-        if self.level > BLOCK_LEVEL {
-            return self.occupied_quarters().for_each(|quarter| quarter.paint_into(window, bitmap));
-        }
-        for (top, block) in self.blocks() {
-            window.plot(bitmap, self.corner.0, top..top + 32, |y| block.0[(y - top) as usize]);
+    fn area(self) -> Rect {
+        Rect::new(self.corner.0, self.corner.1, 1 << self.level, 1 << self.level)
+    }
+
+    /// Calls `action` on each occupied square within it that overlaps `window` and is of `level` or less.
+    fn for_each_within(self, window: Rect, level: u32, action: &mut impl FnMut(Self)) {
+        for quarter in self.occupied_quarters().filter(|quarter| quarter.area().overlaps(window)) {
+            match quarter.level > level {
+                true => quarter.for_each_within(window, level, action),
+                false => action(quarter),
+            }
         }
     }
 
-    /// Paints what the square's summary shows, and says whether that is all there is to paint.
-    fn paint_unopened(self, area: Rect, window: Window, bitmap: &mut Bitmap) -> bool {
-        let Some(summary) = self.summary() else { return true };
-        let bounds = summary.bounds.shifted(area.x, area.y);
-        let Some(seen) = bounds.intersection(window.cells) else { return true };
-        let pixels = window.bits_of(seen);
-        // A box touches live cells on all four sides, so one that spans two pixels lights both.
-        if seen == bounds && pixels.width + pixels.height <= 3 {
-            bitmap.fill(pixels);
-            return true;
+    /// Its occupied bins of `bin_level`, numbered from the one that holds its corner.
+    fn bins(self, bin_level: u32) -> Vec<Bin> {
+        let mut bins = Vec::new();
+        let mut count = |square: Self| {
+            let (x, y) = (square.corner.0 - self.corner.0, square.corner.1 - self.corner.1);
+            if square.level <= bin_level {
+                return bins.push((x >> bin_level, y >> bin_level, square.population() as f32));
+            }
+            for (top, block) in square.blocks() {
+                let corner = (x, top - self.corner.1);
+                count_block(&block, corner, 1 << bin_level, |bin| bins.push(bin));
+            }
+        };
+        match bin_level.max(BLOCK_LEVEL) {
+            level if level < self.level => self.for_each_within(self.area(), level, &mut count),
+            _ => count(self),
         }
-        // A pixel that reaches this far into a solid square holds a whole occupied part of it.
-        let part = 1 << summary.solid_level;
-        if 2 * part <= window.zoom
-            && let Some(inner) = area.padded(1 - part).intersection(window.cells.padded(-2 * part))
-        {
-            bitmap.fill(window.bits_of(inner));
-        }
-        bitmap.is_filled(pixels)
+        bins
     }
 }
 
@@ -156,9 +147,30 @@ impl CellSet for Square<'_> {
         Some(self.summary()?.bounds.shifted(self.corner.0, self.corner.1))
     }
 
-    fn paint(&self, window: Window) -> Bitmap {
-        let mut bitmap = window.blank();
-        self.paint_into(window, &mut bitmap);
+    fn paint(&self, window: Rect) -> Bitmap {
+        let mut bitmap = Bitmap::new(window.width as usize, window.height as usize);
+        self.for_each_within(window, BLOCK_LEVEL, &mut |square| {
+            for (top, block) in square.blocks() {
+                bitmap.set_rows(square.corner.0 - window.x, top - window.y, &block.0);
+            }
+        });
         bitmap
+    }
+
+    fn count_into(&self, density: &mut Density) {
+        let Some(bin_level) = density.bin_level() else {
+            return self.for_each_within(density.area(), BLOCK_LEVEL, &mut |square| {
+                for (top, block) in square.blocks() {
+                    density.add_block(place_of(square.corner.0, top), &block);
+                }
+            });
+        };
+        // Equal squares have equal bins, and a huge pattern is mostly made of a few squares.
+        let mut known: HashMap<Id, Vec<Bin>> = HashMap::default();
+        let level = (bin_level + LEVELS_COUNTED_TOGETHER).max(BLOCK_LEVEL);
+        self.for_each_within(density.area(), level, &mut |square| {
+            let bins = known.entry(square.id).or_insert_with(|| square.bins(bin_level));
+            density.add_bins(square.corner, bins);
+        });
     }
 }
