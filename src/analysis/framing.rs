@@ -77,8 +77,12 @@ impl Framer {
     /// The first frame's window for a camera that follows.
     pub fn following(&self) -> Rect {
         let hull = self.hull.or(self.reach).unwrap_or_default();
-        let divisor = if self.reach.is_some() { FRONT_MARGIN_DIVISOR } else { SHIP_MARGIN_DIVISOR };
-        hull.padded((hull.longer_side() / divisor).max(LEAST_FOLLOWING_MARGIN))
+        match self.reach {
+            Some(_) => around_reach(hull),
+            None => {
+                hull.padded((hull.longer_side() / SHIP_MARGIN_DIVISOR).max(LEAST_FOLLOWING_MARGIN))
+            }
+        }
     }
 
     /// The window of a camera that stands still, for the frames up to `last`.
@@ -121,6 +125,11 @@ pub fn view_of(world: &World, home: Rect) -> Result<Rect> {
     let mut framer = Framer::new(Following::NOTHING, world, home);
     framer.add(world);
     framer.fixed(world)
+}
+
+/// The window for the cells around a front.
+pub fn around_reach(cells: Rect) -> Rect {
+    cells.padded((cells.longer_side() / FRONT_MARGIN_DIVISOR).max(LEAST_FOLLOWING_MARGIN))
 }
 
 fn with_margin(action: Rect) -> Rect {

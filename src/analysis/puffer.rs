@@ -4,6 +4,7 @@
 //! when the pattern is twice as old.
 
 use super::follow::Following;
+use super::framing::around_reach;
 use super::motion::Motion;
 use crate::error::Result;
 use crate::geometry::Rect;
@@ -48,7 +49,7 @@ impl Puffer {
             return Ok(None);
         }
         let around_front = |world: &World| {
-            let window = speed.carry(reach, world.generation());
+            let window = speed.carry(around_reach(reach), world.generation());
             Cells::within(world, window).shifted(-window.x, -window.y)
         };
         let young = seed.after(warm_up / 2, progress)?;
