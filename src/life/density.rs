@@ -13,7 +13,7 @@ use crate::geometry::Rect;
 /// A bin's side is at most this share of a pixel's. Larger bins would blur, and smaller cost more.
 const MOST_BIN_SHARE: f64 = 0.5;
 /// Pixels of up to so many whole cells a side are bins themselves, so their counts are exact.
-const MOST_EXACT_SIDE: f64 = 64.0;
+const MOST_EXACT_SIDE: f64 = 16.0;
 /// Shares are multiples of one in this many, so that sums are exact in whatever order they are made.
 const SHARE_STEPS: f64 = 16.0;
 /// Rows are cut into pieces of so many pixels, and only those with cells are ever read or emptied.
@@ -109,25 +109,26 @@ impl Density {
         self.area
     }
 
-    /// The level of the quadtree's squares that are bins, if any are.
-    pub(super) fn bin_level(&self) -> Option<u32> {
-        let side = self.bin_side;
-        let is_aligned = self.area.x % side == 0 && self.area.y % side == 0;
-        (side.count_ones() == 1 && is_aligned).then(|| side.ilog2())
+    pub(super) fn bin_side(&self) -> i64 {
+        self.bin_side
+    }
+
+    /// The bin that holds a cell, and the cell's place in it.
+    pub(super) fn bin_of(&self, (x, y): (i64, i64)) -> ((i64, i64), (i64, i64)) {
+        let (x, y, side) = (x - self.area.x, y - self.area.y, self.bin_side);
+        ((x.div_euclid(side), y.div_euclid(side)), (x.rem_euclid(side), y.rem_euclid(side)))
     }
 
     pub(super) fn add_block(&mut self, place: Place, block: &Block) {
         let area = area_of(place);
         if area.overlaps(self.area) {
             let (corner, side) = ((area.x - self.area.x, area.y - self.area.y), self.bin_side);
-            dispatch!(Level::new(), _simd => count_block(block, corner, side, |bin| self.add(bin)));
+            dispatch!(Level::new(), _simd => count_block(block, corner, side, #[inline(always)] |bin| self.add(bin)));
         }
     }
 
-    /// Adds `bins`, which are numbered from the one that holds the cell `corner`.
-    pub(super) fn add_bins(&mut self, corner: (i64, i64), bins: &[Bin]) {
-        let left = (corner.0 - self.area.x).div_euclid(self.bin_side);
-        let top = (corner.1 - self.area.y).div_euclid(self.bin_side);
+    /// Adds `bins`, which are numbered from the bin (`left`, `top`).
+    pub(super) fn add_bins(&mut self, (left, top): (i64, i64), bins: &[Bin]) {
         for &(column, row, count) in bins {
             self.add((left + column, top + row, count));
         }

@@ -164,7 +164,7 @@ fn every_engine_paints_and_counts_the_same_cells() {
         let board =
             Board::new(&cells, Rect::new(-700, -500, 1400, 1100), Edges::Torus.topology().unwrap());
         let cells_per_pixel =
-            [1.3, 2.0, 3.0, 7.0, 9.7, 31.0, 64.0, 65.0, 150.5, 900.0][case as usize % 10];
+            [1.3, 2.0, 3.0, 7.0, 9.7, 16.0, 64.0, 65.0, 150.5, 900.0][case as usize % 10];
         let pixels = |cells: i64| (cells as f64 / cells_per_pixel).ceil() as usize;
         let size = (pixels(area.width), pixels(area.height));
         let look = |set: &dyn CellSet| {
@@ -200,7 +200,7 @@ fn every_engine_paints_and_counts_the_same_cells() {
             }
         }
         assert_eq!(seen.0, bitmap, "case {case}");
-        if cells_per_pixel.fract() == 0.0 && cells_per_pixel <= 64.0 {
+        if cells_per_pixel.fract() == 0.0 && cells_per_pixel <= 16.0 {
             assert!(seen.1 == counts, "case {case}");
         }
     }

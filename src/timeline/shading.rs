@@ -24,7 +24,7 @@ const EXPOSURE_STEP: f32 = 0.08;
 /// Counts are sorted by their exponent and their first few bits, which is to within 6%.
 const DROPPED_BITS: u32 = 19;
 /// More pieces of rows than about so many would tell no more about the exposure.
-const PIECES_MEASURED: usize = 1000;
+const PIECES_MEASURED: usize = 200;
 
 /// The shades of 64 pixels of a row, from a multiple of 64 on.
 #[derive(Clone, Copy)]
@@ -83,10 +83,11 @@ impl Shader {
         // An odd stride is less likely to keep to some columns.
         let stride = (self.density.pieces().count() / PIECES_MEASURED) | 1;
         for (_, counts) in self.density.pieces().step_by(stride) {
-            for count in counts.iter().filter(|&&count| count > 0.0) {
+            for count in counts {
                 pixels_with[(count.to_bits() >> DROPPED_BITS) as usize] += 1;
             }
         }
+        pixels_with[0] = 0;
         let occupied: u32 = pixels_with.iter().sum();
         let mut denser = 0;
         let dense = pixels_with.iter().rposition(|&pixels| {

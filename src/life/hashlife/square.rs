@@ -106,20 +106,23 @@ impl<'a> Square<'a> {
         }
     }
 
-    /// Its occupied bins of `bin_level`, numbered from the one that holds its corner.
-    fn bins(self, bin_level: u32) -> Vec<Bin> {
+    /// Its occupied bins of `side`, numbered from the one in which its corner lies at `phase`.
+    fn bins(self, side: i64, phase: (i64, i64)) -> Vec<Bin> {
         let mut bins = Vec::new();
         let mut count = |square: Self| {
-            let (x, y) = (square.corner.0 - self.corner.0, square.corner.1 - self.corner.1);
-            if square.level <= bin_level {
-                return bins.push((x >> bin_level, y >> bin_level, square.population() as f32));
+            let (x, y) = (
+                square.corner.0 - self.corner.0 + phase.0,
+                square.corner.1 - self.corner.1 + phase.1,
+            );
+            // Bins that are larger than a block are aligned squares.
+            if square.level > BLOCK_LEVEL {
+                return bins.push((x / side, y / side, square.population() as f32));
             }
             for (top, block) in square.blocks() {
-                let corner = (x, top - self.corner.1);
-                count_block(&block, corner, 1 << bin_level, |bin| bins.push(bin));
+                count_block(&block, (x, y + top - square.corner.1), side, |bin| bins.push(bin));
             }
         };
-        match bin_level.max(BLOCK_LEVEL) {
+        match side.ilog2().max(BLOCK_LEVEL) {
             level if level < self.level => self.for_each_within(self.area(), level, &mut count),
             _ => count(self),
         }
@@ -158,19 +161,13 @@ impl CellSet for Square<'_> {
     }
 
     fn count_into(&self, density: &mut Density) {
-        let Some(bin_level) = density.bin_level() else {
-            return self.for_each_within(density.area(), BLOCK_LEVEL, &mut |square| {
-                for (top, block) in square.blocks() {
-                    density.add_block(place_of(square.corner.0, top), &block);
-                }
-            });
-        };
         // Equal squares have equal bins, and a huge pattern is mostly made of a few squares.
-        let mut known: HashMap<Id, Vec<Bin>> = HashMap::default();
-        let level = (bin_level + LEVELS_COUNTED_TOGETHER).max(BLOCK_LEVEL);
+        let (mut known, side) = (HashMap::default(), density.bin_side());
+        let level = (side.ilog2() + LEVELS_COUNTED_TOGETHER).max(BLOCK_LEVEL);
         self.for_each_within(density.area(), level, &mut |square| {
-            let bins = known.entry(square.id).or_insert_with(|| square.bins(bin_level));
-            density.add_bins(square.corner, bins);
+            let (first, phase) = density.bin_of(square.corner);
+            let bins = known.entry((square.id, phase)).or_insert_with(|| square.bins(side, phase));
+            density.add_bins(first, bins);
         });
     }
 }
