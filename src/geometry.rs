@@ -115,6 +115,17 @@ impl Rect {
         )
     }
 
+    /// Its four sides, so many units wide and none overlapping another.
+    pub(crate) fn sides(self, width: i64) -> [Self; 4] {
+        let between = Self { y: self.y + width, height: self.height - 2 * width, width, ..self };
+        [
+            Self { height: width, ..self },
+            Self { y: self.bottom() - width, height: width, ..self },
+            between,
+            Self { x: self.right() - width, ..between },
+        ]
+    }
+
     pub(crate) fn union(self, other: Self) -> Self {
         Self::spanning(
             self.x.min(other.x)..self.right().max(other.right()),

@@ -40,7 +40,7 @@
 //! # }
 //! ```
 //!
-//! [`render_to`] writes into any [`Write`](std::io::Write), [`render_png`] returns one picture, and
+//! [`render_panels`] sets several seeds side by side, [`render_to`] writes into any [`Write`](std::io::Write), [`render_png`] returns one picture, and
 //! [`render_frames`] hands over each frame as an [`RgbImage`].
 //!
 //! Options mirror the command's flags, and error messages name those flags. The option structs may
@@ -48,6 +48,7 @@
 //! to leave out what only the command needs.
 
 mod analysis;
+mod drawing;
 mod encode;
 mod error;
 mod frame;
@@ -75,10 +76,11 @@ pub use life::{Edges, Rule};
 pub use observer::{Observer, Stage};
 pub use output::{Format, Output};
 pub use pipeline::{
-    Frames, Options, RenderedFrame, Report, frames, render, render_frames, render_png, render_to,
+    Frames, Options, RenderedFrame, Report, frames, render, render_frames, render_panels,
+    render_png, render_to,
 };
-pub use scene::{Color, ColorBy, Picture, Theme};
-pub use seed::{Builtin, Seed, SeedOptions, builtins};
+pub use scene::{Color, ColorBy, Label, Mark, Picture, Theme};
+pub use seed::{Addition, Builtin, Seed, SeedOptions, Turn, builtins};
 pub use timeline::Playback;
 pub use world::World;
 

@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use cosmic_text::fontdb::ID as FontId;
 use cosmic_text::fontdb::{Database, FaceInfo, Source};
 use cosmic_text::{
     Align, Attrs, Buffer, Family, FontSystem, Metrics, Shaping, SwashCache, SwashContent,
@@ -37,7 +38,67 @@ pub struct Typesetter {
 #[derive(Clone)]
 pub struct Paragraph(Buffer);
 
+/// One line of a paragraph, for formats that keep text as text. Places are from the paragraph's corner.
+pub struct Line<'p> {
+    pub text: &'p str,
+    pub middle: f32,
+    pub baseline: f32,
+    pub glyphs: Vec<Glyph<'p>>,
+}
+
+pub struct Glyph<'p> {
+    pub font: FontId,
+    pub id: u16,
+    pub place: (f32, f32),
+    pub advance: f32,
+    /// The characters that it stands for.
+    pub text: &'p str,
+}
+
+/// A font that some text is set in.
+pub struct Face {
+    pub family: String,
+    pub weight: u16,
+    pub is_slanted: bool,
+}
+
 impl Paragraph {
+    /// The size of its text, in pixels.
+    pub fn size(&self) -> f32 {
+        self.0.metrics().font_size
+    }
+
+    pub fn lines(&self) -> Vec<Line<'_>> {
+        let mut lines = Vec::new();
+        for run in self.0.layout_runs().filter(|run| !run.glyphs.is_empty()) {
+            let (baseline, mut glyphs) = (run.line_y.round() + self.overhang(), Vec::new());
+            let (mut start, mut end, mut left) = (usize::MAX, 0, f32::MAX);
+            for glyph in run.glyphs {
+                let place = (
+                    glyph.x + glyph.x_offset * self.size(),
+                    baseline + glyph.y - glyph.y_offset * self.size(),
+                );
+                let text = &run.text[glyph.start..glyph.end];
+                glyphs.push(Glyph {
+                    font: glyph.font_id,
+                    id: glyph.glyph_id,
+                    place,
+                    advance: glyph.w,
+                    text,
+                });
+                (start, end, left) =
+                    (start.min(glyph.start), end.max(glyph.end), left.min(glyph.x));
+            }
+            lines.push(Line {
+                text: &run.text[start..end],
+                middle: left + run.line_w / 2.0,
+                baseline,
+                glyphs,
+            });
+        }
+        lines
+    }
+
     pub fn line_count(&self) -> usize {
         self.0.layout_runs().count()
     }
@@ -54,8 +115,13 @@ impl Paragraph {
             as usize
     }
 
+    /// In pixels, without the room for accents.
+    pub fn line_height(&self) -> usize {
+        self.0.metrics().line_height as usize
+    }
+
     fn overhang(&self) -> f32 {
-        (self.0.metrics().font_size * OVERHANG).round()
+        (self.size() * OVERHANG).round()
     }
 }
 
@@ -108,7 +174,34 @@ impl Typesetter {
 
     /// One line in the embedded font.
     pub fn label(&mut self, text: &str, size: f32) -> Result<Paragraph> {
-        self.shape(text, size, None)
+        self.shape(text, size, None, false)
+    }
+
+    /// The user's own words, in their font if there is one.
+    pub fn words(&mut self, text: &str, size: f32) -> Result<Paragraph> {
+        self.shape(&text.replace(char::is_control, " "), size, None, true)
+    }
+
+    /// The same, wrapped to `width` and centered.
+    pub fn wrapped(&mut self, text: &str, size: f32, width: usize) -> Result<Paragraph> {
+        let text = text.replace("\r\n", "\n").replace(|c: char| c.is_control() && c != '\n', " ");
+        self.shape(&text, size, Some(width), true)
+    }
+
+    pub fn face(&mut self, font: FontId) -> Result<Face> {
+        let face = self.fonts()?.system.db().face(font).ok_or_else(lost_font)?;
+        let family = face.families.first().map_or(EMBEDDED_FAMILY, |(family, _)| family).into();
+        let is_slanted = face.style != cosmic_text::Style::Normal;
+        Ok(Face { family, weight: face.weight.0, is_slanted })
+    }
+
+    /// A font's file, and its number in a file that holds several.
+    pub fn file_of(&mut self, font: FontId) -> Result<(Vec<u8>, u32)> {
+        self.fonts()?
+            .system
+            .db()
+            .with_face_data(font, |file, index| (file.to_vec(), index))
+            .ok_or_else(lost_font)
     }
 
     /// The digits 0 to 9, which all have one width.
@@ -116,11 +209,15 @@ impl Typesetter {
         ('0'..='9').map(|digit| self.label(&digit.to_string(), size)).collect()
     }
 
-    /// With a `width` the text is a caption: wrapped, centered, and in the user's font if there is
-    /// one.
-    pub fn shape(&mut self, text: &str, size: f32, width: Option<usize>) -> Result<Paragraph> {
+    fn shape(
+        &mut self,
+        text: &str,
+        size: f32,
+        width: Option<usize>,
+        is_users: bool,
+    ) -> Result<Paragraph> {
         let fonts = self.fonts()?;
-        let chosen = fonts.chosen.clone().filter(|_| width.is_some());
+        let chosen = fonts.chosen.clone().filter(|_| is_users);
         let attributes =
             match chosen.as_ref().and_then(|face| Some((face, &face.families.first()?.0))) {
                 Some((face, family)) => Attrs::new()
@@ -138,7 +235,7 @@ impl Typesetter {
             let Some(missing) = fonts.first_missing(&buffer) else { return Ok(Paragraph(buffer)) };
             if std::mem::replace(&mut fonts.has_system_fonts, true) {
                 return Err(Error::input(format!(
-                    "no font has an outline for '{}' (U+{:04X}) in the caption; remove it, or {}",
+                    "no font has an outline for '{}' (U+{:04X}); remove it, or {}",
                     missing.escape_debug(),
                     u32::from(missing),
                     if fonts.chosen.is_some() {
@@ -176,4 +273,8 @@ impl Typesetter {
         }
         Ok(mask)
     }
+}
+
+fn lost_font() -> Error {
+    Error::input("a font cannot be read any more; try again")
 }

@@ -3,6 +3,7 @@
 use clap::Parser;
 
 use crate::cli::args::Args;
+use crate::cli::job;
 use crate::inputs::Soup;
 use crate::stopwatch::{heading, median, millis, peak_megabytes, run};
 
@@ -140,11 +141,7 @@ fn arguments(job: &str, (width, height): (usize, usize)) -> String {
 fn library_millis(arguments: &str) -> f64 {
     let args =
         Args::parse_from(shlex::split(&format!("lifereel {arguments}")).expect("balanced quotes"));
-    let render = || {
-        let seed =
-            args.options().load_seed(args.seed.as_ref().expect("a seed"), &args.seed_options())?;
-        lifereel::render(&seed, &args.options(), &args.output(seed.name())?, &())
-    };
+    let render = || job::run(&args, args.options(), &args.seeds, &());
     median(|| drop(render().expect("a job that the command ran")))
 }
 

@@ -12,10 +12,13 @@ mod stopwatch;
 
 /// The command's own flags, so that a job is written once for both the command and the library.
 #[path = "../../src/cli"]
-#[allow(dead_code, reason = "the benchmark only turns flags into options")]
+#[allow(dead_code, reason = "the benchmark only turns flags into jobs")]
 mod cli {
     pub mod args;
     mod help;
+    pub mod job;
+    mod naming;
+    mod options;
     mod values;
 }
 

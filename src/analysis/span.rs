@@ -9,6 +9,7 @@ use super::motion::{Motion, onset, repeats_since, rewound};
 use super::proof::PeriodicCore;
 use super::puffer::Puffer;
 use super::search::{Effort, Outcome, search, search_by_steps};
+use super::steps::Steps;
 use super::stop::Stop;
 use super::time::{Camera, MAX_GENERATION, NATURAL_STEPS, Time, check_generation};
 use crate::error::{Error, ErrorKind, Result};
@@ -62,6 +63,16 @@ pub enum Bound {
 }
 
 impl Span {
+    /// A frame for each step, and for a static state even if it falls between two.
+    pub fn steps(&self) -> Steps {
+        let steps = Steps::within(self.first, self.end, self.step);
+        if self.ends_still() { steps.ending_at(self.end) } else { steps }
+    }
+
+    pub fn ends_still(&self) -> bool {
+        matches!(self.ending, Ending::Static | Ending::Extinct)
+    }
+
     /// The period, if the clip is a loop.
     pub fn loop_period(&self) -> Option<u64> {
         self.finding.and_then(Finding::period).filter(|_| self.ending == Ending::Loop)

@@ -57,7 +57,12 @@ impl Steps {
         Self { last, listed, ..*self }
     }
 
+    /// The same steps from another generation.
+    pub fn starting_at(&self, first: u64) -> Self {
+        Self { first, last: first + (self.last - self.first), ..self.clone() }
+    }
+
     pub fn postponed(&self, generations: u64) -> Self {
-        Self { first: self.first + generations, last: self.last + generations, ..self.clone() }
+        self.starting_at(self.first + generations)
     }
 }

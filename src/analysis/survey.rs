@@ -69,25 +69,31 @@ pub fn survey(
     Ok(Survey { steps, stopped, last: world })
 }
 
-/// As [`survey`], for the ending alone: it leaps to the end of `steps`.
-pub fn find_ending(
+/// `span`, cut short where its stop rule ends it. Unlike [`survey`], this leaps to its end.
+pub fn ended_by_stop_rule(
     seed: &World,
     start: &World,
-    span: &Span,
-    steps: Steps,
+    span: Span,
     progress: &dyn Observer,
-) -> Result<(Steps, Option<(Ending, Finding)>)> {
+) -> Result<Span> {
     if span.stop == Stop::Never {
-        return Ok((steps, None));
+        return Ok(span);
     }
     progress.begin(Stage::Searching, span.first..span.end);
     let world = start.after(span.end - span.first, progress)?;
-    Ok(match find_cycle(span.stop, seed, start, &world, steps.step, progress)? {
-        Some(cycle) if cycle.onset + cycle.period - 1 <= span.end => (
-            steps_until(&cycle, &steps),
-            Some(ending_of(&cycle, steps.first, world.population() == 0)),
-        ),
-        _ => (steps, None),
+    let cycle = find_cycle(span.stop, seed, start, &world, span.step, progress)?;
+    let Some(cycle) = cycle.filter(|cycle| cycle.onset + cycle.period - 1 <= span.end) else {
+        return Ok(Span { stop: Stop::Never, ..span });
+    };
+    let (ending, finding) = ending_of(&cycle, span.first, world.population() == 0);
+    let end = steps_until(&cycle, &span.steps()).last;
+    Ok(Span {
+        end,
+        ending,
+        finding: Some(finding),
+        stop: Stop::Never,
+        bound: Bound::Content,
+        ..span
     })
 }
 

@@ -52,6 +52,8 @@ pub struct Time {
     pub view: Option<Rect>,
     /// Generations and views at given times, in order. They take the place of the clip's length.
     pub keys: Vec<Key>,
+    /// The generations of a sheet, in rising order. They take the place of all other choices of time.
+    pub picks: Vec<u64>,
     #[doc(hidden)]
     pub non_exhaustive: Growable,
 }
@@ -69,6 +71,7 @@ impl Default for Time {
             duration: None,
             view: None,
             keys: Vec::new(),
+            picks: Vec::new(),
             non_exhaustive: Growable,
         }
     }
@@ -91,6 +94,7 @@ impl Time {
         }
         self.view.map_or(Ok(()), check_box).map_err(|error| error.at("--view"))?;
         self.check_contradictions()?;
+        self.picks.iter().copied().try_for_each(check_generation)?;
         let generations = self.generations.unwrap_or(NATURAL_STEPS.saturating_mul(self.step));
         if self.duration.is_none() {
             check_frame_count((generations / self.step).saturating_add(1))?;
@@ -104,6 +108,13 @@ impl Time {
         let fault = if !self.keys.is_empty() && (sets_generations || sets_ending) {
             "--key sets the clip's times and generations, so it cannot go with -n, --step, --stop, \
              --loop or --duration; drop one"
+        } else if !self.picks.is_empty()
+            && (sets_generations || sets_ending || self.from > 0 || !self.keys.is_empty())
+        {
+            "--pick sets the generations, so it cannot go with -n, --from, --step, --stop, --loop or \
+             --key; drop one"
+        } else if !self.picks.is_sorted_by(|one, next| one < next) {
+            "--pick takes its generations in rising order, each once"
         } else if self.has_keyed_views() && self.camera.is_some() {
             "a --key with a view sets the camera, so it cannot go with --camera; drop one"
         } else if self.view.is_some() && self.camera == Some(Camera::Fit) {

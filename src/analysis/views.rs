@@ -129,10 +129,8 @@ impl<'r> ViewFinder<'r> {
         let seed = first.bounds().and_then(|seed| seed.intersection(opening)).unwrap_or(opening);
         let share =
             (seed.width as f64 / whole.width as f64).max(seed.height as f64 / whole.height as f64);
-        if self.frames_between_looks.is_none()
-            || opening == whole
-            || share >= SPECK_SHARE && !is_asked_to_fit
-        {
+        let is_large_enough = share >= SPECK_SHARE || opening == whole;
+        if self.frames_between_looks.is_none() || is_large_enough && !is_asked_to_fit {
             return Ok((whole, steady));
         }
         let least_side = whole.longer_side() / MOST_ASPECT;

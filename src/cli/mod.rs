@@ -1,8 +1,12 @@
 //! From arguments to a job, and from its outcome to an exit status.
 
 mod args;
+mod batch;
 mod help;
+mod job;
 mod monitor;
+mod naming;
+mod options;
 mod report;
 mod signals;
 mod values;
@@ -12,7 +16,7 @@ use std::process::ExitCode;
 
 use args::Args;
 use clap::{CommandFactory, Parser};
-use lifereel::{Error, ErrorKind, Observer, Result};
+use lifereel::{Error, ErrorKind, Result};
 use monitor::Monitor;
 use signals::Signals;
 
@@ -45,22 +49,19 @@ fn run(args: &Args, signals: &Signals) -> Result<()> {
         clap_complete::generate(shell, &mut Args::command(), "lifereel", &mut script);
         return print(&script);
     }
-    let Some(source) = &args.seed else { return print(report::builtins()?.as_bytes()) };
-    let monitor = Monitor::start(args.running.quiet, signals);
-    let (seed_options, options) = (args.seed_options(), args.options());
-    // The default output's name comes from the seed, but its kind does not.
-    options.check_early(&seed_options, &args.output("seed".as_ref())?)?;
-    let seed = options.load_seed(source, &seed_options)?;
-    let output = args.output(seed.name())?;
-    if args.output.force && !output.is_sequence() {
-        monitor.warn("--force has no effect: only a PNG sequence needs it");
+    if args.seeds.is_empty() {
+        return print(report::builtins()?.as_bytes());
     }
-    let report = lifereel::render(&seed, &options, &output, &monitor)?;
-    drop(monitor);
+    let options = args.options();
+    job::check(args, &options)?;
+    if batch::is_batch(args) {
+        return batch::run(args, options, signals);
+    }
+    let done = job::run(args, options, &args.seeds, &Monitor::start(args.running.quiet, signals))?;
     if !args.running.quiet {
-        say(&report::text(&report, &output, &seed, options.dry_run));
+        say(&report::text(&done, args.running.dry_run));
     }
-    if args.running.json { print(report::json(&report, &output, &seed).as_bytes()) } else { Ok(()) }
+    if args.running.json { print(report::json(&done).as_bytes()) } else { Ok(()) }
 }
 
 fn print(bytes: &[u8]) -> Result<()> {

@@ -3,89 +3,114 @@
 use std::borrow::Cow;
 
 use bytesize::ByteSize;
-use lifereel::{Finding, Output, Report, Scale, Seed, SeedOptions};
+use lifereel::{Ending, Finding, Format, Output, Report, Scale, Seed, SeedOptions};
 use serde::Serialize;
 
+use super::job::Done;
+
 /// Bytes, since the ffmpeg command holds a path that need not be UTF-8.
-pub fn text(report: &Report, output: &Output, seed: &Seed, dry_run: bool) -> Vec<u8> {
-    let Report {
-        frames,
-        width,
-        height,
-        cell,
-        first_generation: first,
-        last_generation: last,
-        population,
-        ..
-    } = report;
-    let name = if output.is_standard_output() {
-        "standard output".into()
-    } else {
-        output.path().to_string_lossy()
-    };
-    let mut shape =
-        format!("{frames} frame{}, {width}x{height} pixels", if *frames == 1 { "" } else { "s" });
-    if *frames > 1 && report.seconds > 0.0 {
-        shape += &format!(", {:.1} s", report.seconds);
+pub fn text(done: &Done, dry_run: bool) -> Vec<u8> {
+    let Done { seeds, report, .. } = done;
+    let mut lines = Vec::new();
+    for (seed, (how, cells)) in
+        seeds.iter().filter_map(|seed| Some((seed, seed.reading().zip(seed.population_as_read())?)))
+    {
+        let which =
+            if seeds.len() > 1 { format!("{} ", seed.name().display()) } else { String::new() };
+        lines.push(format!("read {which}as {how}, {}", counted(cells, "cell")));
     }
-    let span = if first == last {
-        format!("generation {first}")
-    } else {
-        format!("generations {first} to {last}")
-    };
-    let mut written = match dry_run {
-        true => format!("would write {name}: {shape}"),
-        false => format!("wrote {name}: {shape}, {}", ByteSize(report.bytes).display().si()),
-    };
-    if report.replaced {
-        written += if output.is_sequence() {
-            "; replaced the earlier frames"
-        } else {
-            "; replaced the earlier file"
-        };
+    lines.dedup();
+    lines.push(written(done, dry_run));
+    if report.panels.is_empty() {
+        lines.push(story(report));
+        lines.extend(edges(&seeds[0]));
     }
-    let board = seed.board().unwrap_or(report.view);
-    let board = format!("{}x{}", board.width, board.height);
-    let cells = seed.population();
-    let lines = [
-        seed.reading()
-            .map(|how| format!("read as {how}, {cells} cell{}", if cells == 1 { "" } else { "s" })),
-        Some(written),
-        Some(format!("{span}, population {population}: {}", reason(report))),
-        match seed.edges() {
-            "infinite" => None,
-            edges => Some(format!("on a {board} board with {edges} edges")),
-        },
-        report.shrunk_from.map(|usual| {
-            format!("shrank the cells from {usual} to {cell} pixels to fit --max-bytes")
-        }),
-        report.rng_seed.map(|number| {
-            format!("random seed {number} (repeat it with --rng-seed {number} --board {board})")
-        }),
-    ];
-    let mut text =
-        lines.into_iter().flatten().map(|line| line + "\n").collect::<String>().into_bytes();
+    for (panel, seed) in report.panels.iter().zip(seeds) {
+        let edges = edges(seed).map_or(String::new(), |edges| format!("; {edges}"));
+        lines.push(format!("{}: {}{edges}", panel.title, story(panel)));
+    }
+    lines.extend(report.shrunk_from.map(|usual| {
+        format!("shrank the cells from {usual} to {} pixels to fit --max-bytes", report.cell)
+    }));
+    if let Some((number, board)) = seeds.iter().find_map(|seed| seed.rng_seed().zip(seed.board()))
+        && seeds.iter().all(|seed| seed.rng_seed().is_none_or(|other| other == number))
+    {
+        lines.push(format!(
+            "random seed {number} (repeat it with --rng-seed {number} --board {}x{})",
+            board.width, board.height
+        ));
+    }
+    let mut text = (lines.join("\n") + "\n").into_bytes();
     if let Some(command) = report.ffmpeg_command.as_ref().filter(|_| !dry_run) {
         text.extend([&b"to make a video:\n"[..], command, b"\n"].concat());
     }
     text
 }
 
-/// To a microsecond, so that sums of delays print as they were meant.
-fn rounded(seconds: f64) -> f64 {
-    (seconds * 1e6).round() / 1e6
+/// The report of one file of a batch.
+pub fn line(done: &Done, dry_run: bool) -> String {
+    let found = if done.report.panels.is_empty() {
+        format!("; {}", reason(&done.report))
+    } else {
+        String::new()
+    };
+    format!("{}{found}\n", written(done, dry_run))
+}
+
+fn counted(count: u128, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+fn written(Done { output, report, .. }: &Done, dry_run: bool) -> String {
+    let name = match output.is_standard_output() {
+        true => "standard output".into(),
+        false => output.path().to_string_lossy(),
+    };
+    let mut facts = match output.format() {
+        Format::Rle => vec![counted(report.population, "cell")],
+        _ => vec![
+            counted(report.frames.into(), "frame"),
+            format!("{}x{} pixels", report.width, report.height),
+        ],
+    };
+    facts.extend(
+        (report.frames > 1 && report.seconds > 0.0).then(|| format!("{:.1} s", report.seconds)),
+    );
+    facts.extend((!dry_run).then(|| ByteSize(report.bytes).display().si().to_string()));
+    let replaced = match (report.replaced, output.is_sequence()) {
+        (false, _) => "",
+        (true, true) => "; replaced the earlier frames",
+        (true, false) => "; replaced the earlier file",
+    };
+    format!(
+        "{} {name}: {}{replaced}",
+        if dry_run { "would write" } else { "wrote" },
+        facts.join(", ")
+    )
+}
+
+fn story(report: &Report) -> String {
+    let span = match (report.first_generation, report.last_generation) {
+        (first, last) if first == last => format!("generation {first}"),
+        (first, last) => format!("generations {first} to {last}"),
+    };
+    format!("{span}, population {}: {}", report.population, reason(report))
+}
+
+fn edges(seed: &Seed) -> Option<String> {
+    let board = seed.board().filter(|_| seed.edges() != "infinite")?;
+    Some(format!("on a {}x{} board with {} edges", board.width, board.height, seed.edges()))
 }
 
 fn reason(report: &Report) -> String {
+    const CUT: &str = "cut at 600 steps (-n or --duration goes further)";
     match (report.finding, report.cut) {
-        (Some(finding), false) if report.ending == lifereel::Ending::Loop => {
+        (Some(finding), false) if report.ending == Ending::Loop => {
             format!("{finding}; a seamless loop")
         }
         (Some(finding), false) => finding.to_string(),
-        (Some(finding), true) => {
-            format!("cut at 600 steps (-n or --duration goes further); {finding}")
-        }
-        (None, true) => "cut at 600 steps (-n or --duration goes further)".into(),
+        (Some(finding), true) => format!("{CUT}; {finding}"),
+        (None, true) => CUT.into(),
         (None, false) => "stopped at the generation limit".into(),
     }
 }
@@ -93,6 +118,8 @@ fn reason(report: &Report) -> String {
 #[derive(Serialize)]
 struct Json<'r> {
     output: Cow<'r, str>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    title: &'r str,
     frames: u64,
     seconds: f64,
     width: u32,
@@ -110,6 +137,8 @@ struct Json<'r> {
     rng_seed: Option<u64>,
     seed: SeedJson,
     view: ViewJson,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    panels: Vec<Json<'r>>,
 }
 
 #[derive(Serialize)]
@@ -127,55 +156,58 @@ struct ViewJson {
     height: i64,
 }
 
-pub fn json(report: &Report, output: &Output, seed: &Seed) -> String {
-    let Report {
-        frames,
-        width,
-        height,
-        bytes,
-        first_generation,
-        last_generation,
-        population,
-        rng_seed,
-        view,
-        ..
-    } = *report;
-    let bounds = seed.bounds().unwrap_or_default();
-    let json = Json {
-        output: output.path().to_string_lossy(),
-        frames,
-        seconds: rounded(report.seconds),
-        width,
-        height,
-        cell: match report.cell {
-            Scale::PixelsPerCell(pitch) => pitch.into(),
-            other => other.as_f64().into(),
-        },
-        bytes,
-        first_generation,
-        last_generation,
-        population,
-        stop: report.ending.to_string(),
-        period: report.finding.and_then(Finding::period),
-        displacement: report.finding.and_then(Finding::displacement),
-        rule: report.rule.to_string(),
-        edges: seed.edges(),
-        rng_seed,
-        seed: SeedJson {
-            population: seed.population(),
-            width: bounds.width,
-            height: bounds.height,
-        },
-        view: ViewJson { x: view.x, y: view.y, width: view.width, height: view.height },
-    };
+pub fn json(Done { seeds, output, report }: &Done) -> String {
+    let panels = report
+        .panels
+        .iter()
+        .zip(seeds)
+        .map(|(panel, seed)| Json::of(panel, output, seed))
+        .collect();
+    let json = Json { panels, ..Json::of(report, output, &seeds[0]) };
     serde_json::to_string(&json).expect("numbers and strings always serialize") + "\n"
+}
+
+impl<'r> Json<'r> {
+    fn of(report: &'r Report, output: &'r Output, seed: &Seed) -> Self {
+        let (bounds, view) = (seed.bounds().unwrap_or_default(), report.view);
+        Self {
+            output: output.path().to_string_lossy(),
+            title: &report.title,
+            frames: report.frames,
+            // To a microsecond, so that sums of delays print as they were meant.
+            seconds: (report.seconds * 1e6).round() / 1e6,
+            width: report.width,
+            height: report.height,
+            cell: match report.cell {
+                Scale::PixelsPerCell(pitch) => pitch.into(),
+                other => other.as_f64().into(),
+            },
+            bytes: report.bytes,
+            first_generation: report.first_generation,
+            last_generation: report.last_generation,
+            population: report.population,
+            stop: report.ending.to_string(),
+            period: report.finding.and_then(Finding::period).or(report.loop_period),
+            displacement: report.finding.and_then(Finding::displacement),
+            rule: report.rule.to_string(),
+            edges: seed.edges(),
+            rng_seed: report.rng_seed,
+            seed: SeedJson {
+                population: seed.population(),
+                width: bounds.width,
+                height: bounds.height,
+            },
+            view: ViewJson { x: view.x, y: view.y, width: view.width, height: view.height },
+            panels: Vec::new(),
+        }
+    }
 }
 
 pub fn builtins() -> lifereel::Result<String> {
     let row = |builtin: lifereel::Builtin| {
         let bounds = builtin.load(&SeedOptions::default())?.bounds().unwrap_or_default();
         let size = format!("{}x{}", bounds.width, bounds.height);
-        Ok(format!("{:15} {:12} {size:6} {}\n", builtin.name, builtin.kind, builtin.description))
+        Ok(format!("{:17} {:12} {size:6} {}\n", builtin.name, builtin.kind, builtin.description))
     };
     lifereel::builtins().map(row).collect()
 }

@@ -8,14 +8,18 @@ mod changes;
 mod gif;
 mod gif_coder;
 mod lzw;
+mod pdf;
 mod png;
 mod runs;
+mod svg;
 mod y4m;
 
 pub use apng::Apng;
 use changes::Region;
 pub use gif::Gif;
+pub use pdf::Pdf;
 pub use png::{Png, PngOrigin, png_origin};
+pub use svg::svg;
 pub use y4m::{ColorMatrix, Y4m};
 
 use crate::error::{Error, Result};

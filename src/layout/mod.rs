@@ -45,7 +45,16 @@ impl Room {
         })
     }
 
-    fn largest_scale(self, view: Rect) -> Scale {
+    /// The largest scale that also leaves room for the grid's closing line.
+    pub fn largest_closed_scale(self, view: Rect, grid: GridLines) -> Scale {
+        let (scale, Self::Exactly(width, height)) = (self.largest_scale(view), self) else {
+            return self.largest_scale(view);
+        };
+        let line = i64::from(grid.whole_width(scale.as_f64()));
+        Self::Exactly((width - line).max(1), (height - line).max(1)).largest_scale(view)
+    }
+
+    pub fn largest_scale(self, view: Rect) -> Scale {
         let ratio = |pixels: i64, cells: i64| Scale::ratio(pixels as u64, cells as u64);
         match self {
             Self::Exactly(width, height) => {
@@ -208,7 +217,8 @@ fn filling(
         let (above, below) = (side as u128 * u128::from(cells), u128::from(pixels));
         if fit == Fit::Bleed { above.div_ceil(below) as i64 } else { (above / below).max(1) as i64 }
     };
-    let cells = view.resized(count(width), count(height));
+    let closing = if fit == Fit::Bleed { 0 } else { i64::from(line) };
+    let cells = view.resized(count((width - closing).max(1)), count((height - closing).max(1)));
     if fit == Fit::WholeCells {
         return whole_view(cells, Room::Exactly(width, height), scale, line);
     }

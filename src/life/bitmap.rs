@@ -1,5 +1,7 @@
 //! A dense rectangle of bits.
 
+use crate::geometry::Rect;
+
 /// Rows of words; bit 0 of a word is its leftmost cell. Bits past the width are zero.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bitmap {
@@ -60,6 +62,19 @@ impl Bitmap {
     /// The 64 cells from (x, y) rightwards; x may lie outside.
     pub fn word_at(&self, x: i64, y: i64) -> u64 {
         bits_at(self.row(y as usize), x)
+    }
+
+    pub fn has_any_in(&self, area: Rect) -> bool {
+        let has_any = |y: i64| {
+            (area.x..area.right())
+                .step_by(64)
+                .any(|x| self.word_at(x, y) & low_bits(area.right() - x) != 0)
+        };
+        (area.y.max(0)..area.bottom().min(self.height as i64)).any(has_any)
+    }
+
+    pub fn height(&self) -> usize {
+        self.height
     }
 
     pub fn is_blank(&self) -> bool {

@@ -73,12 +73,8 @@ impl Shape {
             .map(|word| low_bits(width - (word % stride * 64) as i64))
             .collect();
         let mut shape = Self { area, stride, edge_copies: Vec::new(), on_board };
-        let ends = [-1, height].into_iter().flat_map(|v| (-1..=width).map(move |u| (u, v)));
-        let sides = [-1, width].into_iter().flat_map(|u| (0..height).map(move |v| (u, v)));
-        for (u, v) in ends.chain(sides) {
-            if let Some((x, y)) = topology.cell_seen_at(u, v, width, height) {
-                shape.add_copy(shape.bit(u, v), shape.bit(x, y));
-            }
+        for ((u, v), (x, y)) in topology.joins(width, height) {
+            shape.add_copy(shape.bit(u, v), shape.bit(x, y));
         }
         shape
     }

@@ -73,7 +73,11 @@ impl Cells {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.blocks.len() as u64 * BYTES_PER_BLOCK
+        Self::bytes_for_blocks(self.blocks.len() as u64)
+    }
+
+    pub fn bytes_for_blocks(count: u64) -> u64 {
+        count.saturating_mul(BYTES_PER_BLOCK)
     }
 
     /// The least that a row of so many live cells takes.
@@ -96,7 +100,7 @@ impl Cells {
         &mut self.blocks[self.latest]
     }
 
-    fn add_block(&mut self, place: Place, block: &Block) {
+    pub(super) fn add_block(&mut self, place: Place, block: &Block) {
         if !block.is_empty() {
             self.block_mut(place).0.iter_mut().zip(&block.0).for_each(|(row, added)| *row |= added);
         }
@@ -163,7 +167,7 @@ impl Cells {
         })
     }
 
-    fn block(&self, place: Place) -> &Block {
+    pub(super) fn block(&self, place: Place) -> &Block {
         self.index.get(&place).map_or(&Block::EMPTY, |&index| &self.blocks[index as usize])
     }
 

@@ -81,6 +81,31 @@ impl Topology {
         }
     }
 
+    /// The suffix that gives Golly a board of this size, if Golly has such edges.
+    pub fn suffix(self, width: i64, height: i64) -> Option<String> {
+        use Join::{Dead, Twist, Wrap};
+        let shifted = |shift: i64| if shift == 0 { String::new() } else { format!("{shift:+}") };
+        let Self::Joined { sides, ends } = self else { return Some(format!("S{width}")) };
+        Some(match (sides, ends) {
+            (Dead, Dead) => format!("P{width},{height}"),
+            (Wrap(down), Wrap(across)) => {
+                format!("T{width}{},{height}{}", shifted(across), shifted(down))
+            }
+            (Twist(shift), Wrap(_)) => format!("K{width},{height}*{}", shifted(shift)),
+            (Wrap(_), Twist(shift)) => format!("K{width}*{},{height}", shifted(shift)),
+            (Twist(_), Twist(_)) => format!("C{width},{height}"),
+            (Dead, _) | (_, Dead) => return None,
+        })
+    }
+
+    /// Each place just outside a board of this size that shows one of its cells, and that cell.
+    pub fn joins(self, width: i64, height: i64) -> impl Iterator<Item = ((i64, i64), (i64, i64))> {
+        let ends = [-1, height].into_iter().flat_map(move |v| (-1..=width).map(move |u| (u, v)));
+        let sides = [-1, width].into_iter().flat_map(move |u| (0..height).map(move |v| (u, v)));
+        ends.chain(sides)
+            .filter_map(move |(u, v)| Some(((u, v), self.cell_seen_at(u, v, width, height)?)))
+    }
+
     /// The board cell seen at (u, v), which is one step outside a `width` by `height` board.
     pub fn cell_seen_at(self, u: i64, v: i64, width: i64, height: i64) -> Option<(i64, i64)> {
         let (across, down) = (u.div_euclid(width), v.div_euclid(height));

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[allow(missing_docs, reason = "each is its extension")]
+#[non_exhaustive]
 pub enum Format {
     Gif,
     Apng,
@@ -19,11 +20,25 @@ pub enum Format {
     Webm,
     Mov,
     Avi,
+    Svg,
+    Pdf,
+    Rle,
 }
 
 impl Format {
-    const ALL: [Self; 8] =
-        [Self::Gif, Self::Apng, Self::Png, Self::Y4m, Self::Mp4, Self::Webm, Self::Mov, Self::Avi];
+    const ALL: [Self; 11] = [
+        Self::Gif,
+        Self::Apng,
+        Self::Png,
+        Self::Y4m,
+        Self::Mp4,
+        Self::Webm,
+        Self::Mov,
+        Self::Avi,
+        Self::Svg,
+        Self::Pdf,
+        Self::Rle,
+    ];
 
     /// In lower case, without the dot.
     pub fn extension(self) -> String {
@@ -91,19 +106,21 @@ impl Output {
             }
             (Some(format), _) | (_, Some(format)) => format,
             (None, None) if is_standard_output => {
-                return Err(Error::usage("standard output needs --format gif, apng, png or y4m"));
+                return Err(Error::usage(
+                    "standard output needs --format gif, apng, png, y4m, svg, pdf or rle",
+                ));
             }
             (None, None) if is_stream => Format::Gif,
             (None, None) => {
                 return Err(Error::usage(format!(
                     "{name} has an unknown extension; use .gif, .apng, .png, .y4m, .mp4, .webm, \
-                     .mov or .avi, or end a folder with /"
+                     .mov, .avi, .svg, .pdf or .rle, or end a folder with /"
                 )));
             }
         };
         let target = if is_standard_output && format.is_video() {
             return Err(Error::usage(
-                "standard output takes gif, apng, png or y4m; pipe y4m into ffmpeg, or name a file",
+                "standard output takes no video but y4m; pipe y4m into ffmpeg, or name a file",
             ));
         } else if is_standard_output {
             Target::StandardOutput

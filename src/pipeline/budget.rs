@@ -1,6 +1,7 @@
 //! Finds the largest cell size at which an animation fits a number of bytes.
 
-use super::job::{Job, Plan};
+use super::job::Job;
+use super::plan::Plan;
 use super::write::fits_within;
 use crate::error::{Error, Result};
 use crate::layout::{Layout, Scale};

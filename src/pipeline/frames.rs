@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use image::RgbaImage;
 
-use super::job::Plan;
+use super::plan::{Plan, Samplers};
 use super::report::Report;
 use crate::error::Result;
 use crate::frame::Frame;
 use crate::observer::Observer;
 use crate::render::Scratch;
-use crate::timeline::Sampler;
 
 /// One picture of a clip.
 #[derive(Clone, Debug)]
@@ -28,7 +27,7 @@ pub struct RenderedFrame {
 pub struct Frames {
     plan: Plan,
     report: Report,
-    sampler: Sampler,
+    samplers: Samplers,
     scratch: Scratch,
     frame: Frame,
     next: u64,
@@ -36,11 +35,11 @@ pub struct Frames {
 
 impl Frames {
     pub(super) fn new((plan, report): (Plan, Report)) -> Self {
-        let sampler = Sampler::new(&plan.timeline, plan.scene.detail());
+        let samplers = plan.samplers();
         Self {
             plan,
             report,
-            sampler,
+            samplers,
             scratch: Scratch::default(),
             frame: Frame::default(),
             next: 0,
@@ -57,12 +56,11 @@ impl Frames {
         &mut self,
         progress: &dyn Observer,
     ) -> Option<Result<Vec<u8>>> {
-        let (Plan { timeline, renderer, .. }, count) =
-            (&self.plan, self.plan.timeline.picture_count());
+        let (renderer, count) = (&self.plan.renderer, self.plan.timeline().picture_count());
         if self.next == count {
             return None;
         }
-        let snapshots = self.sampler.picture(timeline, self.next, progress);
+        let snapshots = self.samplers.picture(&self.plan, self.next, progress);
         // Nothing follows an error.
         self.next = if snapshots.is_ok() { self.next + 1 } else { count };
         Some(snapshots.map(|snapshots| {
@@ -78,7 +76,7 @@ impl Iterator for Frames {
     fn next(&mut self) -> Option<Self::Item> {
         let picture = self.next;
         let pixels = self.next_pixels::<4>(&())?;
-        let (timeline, Report { width, height, .. }) = (&self.plan.timeline, &self.report);
+        let (timeline, Report { width, height, .. }) = (self.plan.timeline(), &self.report);
         Some(pixels.map(|pixels| RenderedFrame {
             image: RgbaImage::from_raw(*width, *height, pixels).expect("four bytes for each pixel"),
             generation: timeline.steps.generation_of(timeline.frames_of(picture).end - 1),
@@ -87,7 +85,7 @@ impl Iterator for Frames {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = (self.plan.timeline.picture_count() - self.next) as usize;
+        let left = (self.plan.timeline().picture_count() - self.next) as usize;
         (left.min(1), Some(left))
     }
 }

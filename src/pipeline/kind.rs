@@ -1,5 +1,6 @@
 //! What is being made, and what that asks of the picture and of the encoder.
 
+use super::options::Options;
 use crate::encode::{Apng, ColorMatrix, Encoder, Gif, Png, Properties, Y4m};
 use crate::output::{Format, LEAST_VIDEO_SIDE, Output};
 use crate::scene::Constraints;
@@ -10,8 +11,8 @@ pub enum OutputKind {
     Frames(Format),
     /// Every frame as a PNG file of its own.
     Sequence,
-    /// One PNG.
-    Still,
+    /// One picture, or for RLE one world.
+    Still(Format),
     /// Every frame as an opaque image in memory.
     Images,
     /// The same with their transparency and their delays, as an APNG would have them.
@@ -19,14 +20,43 @@ pub enum OutputKind {
 }
 
 impl OutputKind {
-    pub fn of(output: &Output) -> Self {
+    pub fn of(output: &Output, options: &Options) -> Self {
         if output.is_still() {
-            Self::Still
+            Self::Still(Format::Png)
         } else if output.is_sequence() {
             Self::Sequence
+        } else if output.format() == Format::Png {
+            Self::Frames(Format::Png)
         } else {
-            Self::Frames(output.format())
+            Self::of_format(output.format(), options)
         }
+    }
+
+    /// For one file or stream.
+    pub fn of_format(format: Format, options: &Options) -> Self {
+        let is_sheet = options.picture.sheet.is_some();
+        match format {
+            Format::Pdf if options.time.generations.is_some() && !is_sheet => Self::Frames(format),
+            Format::Pdf | Format::Svg | Format::Rle => Self::Still(format),
+            Format::Png if is_sheet => Self::Still(format),
+            _ => Self::Frames(format),
+        }
+    }
+
+    pub fn format(self) -> Option<Format> {
+        match self {
+            Self::Frames(format) | Self::Still(format) => Some(format),
+            Self::Sequence | Self::Images | Self::TimedImages => None,
+        }
+    }
+
+    pub fn is_still(self) -> bool {
+        matches!(self, Self::Still(_))
+    }
+
+    /// Whether its pictures are looked at one by one, and not played.
+    pub fn is_timeless(self) -> bool {
+        self.is_still() || self == Self::Frames(Format::Pdf)
     }
 
     pub fn is_animation(self) -> bool {
@@ -54,10 +84,14 @@ impl OutputKind {
             even_sides: self.is_video() || is_png,
             least_side: if self.is_for_players() { LEAST_VIDEO_SIDE } else { 1 },
             has_alpha: is_png
-                || matches!(self, Self::Still | Self::Frames(Format::Apng) | Self::TimedImages),
+                || matches!(
+                    self,
+                    Self::Still(_) | Self::Frames(Format::Apng | Format::Pdf) | Self::TimedImages
+                ),
         }
     }
 
+    /// For a format that is made of pixels.
     pub fn encoder(self, properties: Properties, full_frames: bool) -> Box<dyn Encoder> {
         match self {
             Self::Frames(Format::Gif) => Box::new(Gif::new(properties, full_frames)),
@@ -66,11 +100,7 @@ impl OutputKind {
             Self::Frames(Format::Mp4 | Format::Webm | Format::Mov | Format::Avi) => {
                 Box::new(Y4m::new(properties, ColorMatrix::Bt709))
             }
-            Self::Frames(Format::Png)
-            | Self::Sequence
-            | Self::Still
-            | Self::Images
-            | Self::TimedImages => Box::new(Png { properties, is_still: self == Self::Still }),
+            _ => Box::new(Png { properties, is_still: self.is_still() }),
         }
     }
 }

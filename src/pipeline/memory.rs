@@ -2,7 +2,7 @@
 
 use bytesize::ByteSize;
 
-use super::job::Plan;
+use super::plan::Plan;
 use crate::encode::Encoder;
 use crate::error::{Error, Result};
 
@@ -19,20 +19,23 @@ pub struct PictureBytes {
 }
 
 impl PictureBytes {
-    pub fn of(Plan { timeline, scene, .. }: &Plan, encoder: &dyn Encoder) -> Self {
+    pub fn of(plan: &Plan, encoder: &dyn Encoder) -> Self {
+        let (timeline, scene) = (plan.timeline(), &plan.scene);
         let (layout, detail, (width, height)) = (scene.board.layout, scene.detail(), scene.size());
-        let snapshots = timeline.frames_of(0).count() as u64;
         // A row of cells is stored once, unless digits or other boards are drawn into it.
-        let is_plain = snapshots == 1 && !scene.has_neighbor_counts();
+        let is_plain = plan.samples() == layout.samples() && !scene.has_neighbor_counts();
         let repeated_rows = if is_plain { layout.size().1 - layout.distinct_rows() } else { 0 };
         let frame = (width * (height - repeated_rows)) as u64;
         let frames = if encoder.wants_previous() { 2 } else { 1 };
-        let bitmaps = snapshots * (1 + detail.history + u64::from(detail.surroundings));
-        let shades = if timeline.least_scale() < 1.0 { snapshots * layout.samples() } else { 0 };
+        let bitmaps = 1
+            + detail.history
+            + u64::from(detail.surroundings)
+            + plan.overlays[0].sets().len() as u64;
+        let shades = if timeline.least_scale() < 1.0 { plan.samples() } else { 0 };
         let (compressor, packet) = encoder.bytes_for(frame);
         Self {
             drawing: frames * frame + compressor,
-            waiting: bitmaps * layout.samples() / 8 + shades + packet,
+            waiting: bitmaps * plan.samples() / 8 + shades + packet,
         }
     }
 }

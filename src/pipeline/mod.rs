@@ -1,25 +1,30 @@
 //! The ways to render a seed. Each checks its options and runs one [`Job`].
 
 mod budget;
+mod documents;
 mod frames;
 mod job;
 mod kind;
 mod memory;
 mod options;
+mod plan;
 mod report;
 mod request;
+mod subjects;
 mod timeline_file;
 mod warnings;
 mod workers;
 mod write;
 
 use std::io::Write;
+use std::slice::from_ref;
 
 pub use frames::{Frames, RenderedFrame};
 use image::RgbImage;
-use job::{Job, Plan};
+use job::Job;
 use kind::OutputKind;
 pub use options::Options;
+use plan::Plan;
 pub use report::Report;
 
 use crate::error::{Error, Result};
@@ -36,20 +41,31 @@ pub fn render(
     output: &Output,
     observer: &dyn Observer,
 ) -> Result<Report> {
-    let job = Job::new(seed, options, OutputKind::of(output), observer)?;
-    let inputs = job::inputs(seed, options);
-    let replaced = !options.dry_run && output.check(&inputs)?;
+    render_panels(from_ref(seed), options, output, observer)
+}
+
+/// As [`render`], with a panel for each of `seeds`. They run in step, with one size of cells.
+pub fn render_panels(
+    seeds: &[Seed],
+    options: &Options,
+    output: &Output,
+    observer: &dyn Observer,
+) -> Result<Report> {
+    let job = Job::new(seeds, options, OutputKind::of(output, options), observer)?;
+    let inputs = job.inputs();
     if options.timeline.as_ref().is_some_and(|path| output.would_write(path)) {
         return Err(Error::usage("--timeline and -o name the same file; choose another name"));
     }
-    let open = |plan: &Plan| output.open(&inputs, plan.timeline.timing.rate, observer);
-    let (Plan { timeline, scene, .. }, report) = job.run((!options.dry_run).then_some(open))?;
+    let replaced = !options.dry_run && output.check(&inputs)?;
+    let open = |plan: &Plan| output.open(&inputs, plan.timeline().timing.rate, observer);
+    let (plan, report) = job.run((!options.dry_run).then_some(open))?;
+    let (rate, scene) = (plan.timeline().timing.rate, &plan.scene);
     let ffmpeg_command =
-        output.ffmpeg_command(timeline.timing.rate, scene.size(), scene.colors.dead, seed.name());
+        output.ffmpeg_command(rate, scene.size(), scene.colors.dead, seeds[0].name());
     Ok(Report { replaced, ffmpeg_command, ..report })
 }
 
-/// Renders `seed` into `writer`, as a GIF, an APNG, y4m, or one PNG after another.
+/// Renders `seed` into `writer`, in any format but those that ffmpeg makes. PNGs follow one another.
 pub fn render_to(
     seed: &Seed,
     options: &Options,
@@ -60,16 +76,17 @@ pub fn render_to(
     if format.is_video() {
         return Err(Error::usage("video needs a file; use render, or write y4m"));
     }
-    let is_sheet = format == Format::Png && options.picture.sheet.is_some();
-    let kind = if is_sheet { OutputKind::Still } else { OutputKind::Frames(format) };
-    write_to(Job::new(seed, options, kind, observer)?, writer)
+    write_to(
+        Job::new(from_ref(seed), options, OutputKind::of_format(format, options), observer)?,
+        writer,
+    )
 }
 
 /// One PNG, as the command writes for `-o x.png`: the last frame, which by default is the first, or
 /// a sheet.
 pub fn render_png(seed: &Seed, options: &Options) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    write_to(Job::new(seed, options, OutputKind::Still, &())?, &mut bytes)?;
+    write_to(Job::new(from_ref(seed), options, OutputKind::Still(Format::Png), &())?, &mut bytes)?;
     Ok(bytes)
 }
 
@@ -81,7 +98,7 @@ fn write_to(job: Job, writer: impl Write) -> Result<Report> {
 /// The clip's frames with their transparency, generations and delays. Dropping the iterator stops
 /// the work.
 pub fn frames(seed: &Seed, options: &Options) -> Result<Frames> {
-    Job::new(seed, options, OutputKind::TimedImages, &())?.plan().map(Frames::new)
+    Job::new(from_ref(seed), options, OutputKind::TimedImages, &())?.plan().map(Frames::new)
 }
 
 /// Hands each frame to `each`, in order and without transparency.
@@ -91,7 +108,7 @@ pub fn render_frames(
     mut each: impl FnMut(RgbImage),
     observer: &dyn Observer,
 ) -> Result<Report> {
-    let job = Job::new(seed, options, OutputKind::Images, observer)?;
+    let job = Job::new(from_ref(seed), options, OutputKind::Images, observer)?;
     let mut frames = Frames::new(job.plan()?);
     let mut report = frames.report().clone();
     if options.dry_run {

@@ -47,13 +47,13 @@ impl Options {
     /// Refuses what rendering is sure to refuse, for callers who want to know before they load a
     /// large seed.
     pub fn check_early(&self, seed: &SeedOptions, output: &Output) -> Result<()> {
-        self.check(OutputKind::of(output))?;
+        self.check(OutputKind::of(output, self))?;
         seed.board.filter(|_| self.shows_whole_board()).map_or(Ok(()), |board| {
             self.picture.check_view(board.width().into(), board.height().into())
         })
     }
 
-    /// Loads a seed as the command does. Unlike [`Seed::load`], it gives `random` the board that
+    /// Loads a lone seed as the command does. Unlike [`Seed::load`], it gives `random` the board that
     /// fills [`Picture::size`], unless `seed` has a board of its own.
     pub fn load_seed(&self, source: impl AsRef<Path>, seed: &SeedOptions) -> Result<Seed> {
         let mut seed = seed.clone();
@@ -93,12 +93,24 @@ impl Options {
                 self.picture.cell.is_some() && self.time.has_keyed_views(),
                 "a --key with a view sets the size of the cells, so it cannot go with --cell; use --size",
             ),
+            (
+                !self.time.picks.is_empty() && self.picture.sheet.is_none(),
+                "--pick chooses the panels of a sheet; add --sheet COLUMNS",
+            ),
+            (
+                self.picture.sheet.is_some() && kind.format() == Some(Format::Rle),
+                "RLE holds one generation, so it cannot go with --sheet or --pick; use --from",
+            ),
+            (
+                self.picture.sheet.is_some() && self.picture.columns.is_some(),
+                "--sheet already gives the columns; drop --columns",
+            ),
             (self.max_bytes == Some(0), "--max-bytes must be more than 0, such as 10MB"),
             (
                 self.picture.sheet.is_some()
                     && !matches!(
                         kind,
-                        OutputKind::Still | OutputKind::Images | OutputKind::TimedImages
+                        OutputKind::Still(_) | OutputKind::Images | OutputKind::TimedImages
                     ),
                 "--sheet makes one picture; name it, as in -o sheet.png",
             ),
@@ -123,7 +135,7 @@ impl Options {
     pub(super) fn idle(&self, kind: OutputKind) -> impl Iterator<Item = String> {
         let Playback { fps, hold, hold_first, plays, .. } = self.playback;
         let (animation_only, timeless) = ("only a GIF or an APNG has it", "pictures have no speed");
-        let is_still = kind == OutputKind::Still;
+        let is_still = kind.is_timeless();
         let has_rate = kind.has_delays() || kind.is_video() || kind == OutputKind::Sequence;
         let has_seconds =
             hold.or(hold_first).or(self.time.duration).is_some() || self.timeline.is_some();
@@ -159,10 +171,7 @@ impl Options {
     /// One PNG shows the last frame, which by default is the first, and it may skip those between.
     pub(super) fn time_for(&self, kind: OutputKind) -> Time {
         let mut time = self.time.clone();
-        if kind == OutputKind::Still
-            && self.picture.sheet.is_none()
-            && !time.seamless
-            && time.keys.is_empty()
+        if kind.is_still() && self.picture.sheet.is_none() && !time.seamless && time.keys.is_empty()
         {
             let generations = *time.generations.get_or_insert(0);
             if generations.checked_div(time.step).is_some_and(|steps| steps >= MAX_FRAMES) {

@@ -1,6 +1,6 @@
 //! What a job found and wrote.
 
-use super::job::Plan;
+use super::plan::Plan;
 use crate::analysis::{Analysis, Ending, Finding};
 use crate::geometry::Rect;
 use crate::layout::Scale;
@@ -46,6 +46,13 @@ pub struct Report {
     pub rng_seed: Option<u64>,
     /// The first frame's window in cells, from the top-left of the seed as written.
     pub view: Rect,
+    /// The generations after which the clip repeats, if it is a loop.
+    pub loop_period: Option<u64>,
+    /// Its title, or that of its panel.
+    pub title: String,
+    /// One for each of several seeds; empty for a lone one. This report then has their total
+    /// population and their last ending, no finding, and otherwise tells of the first.
+    pub panels: Vec<Report>,
     /// For a PNG sequence, a POSIX shell command that makes an MP4 of it. Like a path, it may not
     /// be UTF-8.
     pub ffmpeg_command: Option<Vec<u8>>,
@@ -53,15 +60,48 @@ pub struct Report {
 
 impl Report {
     pub(super) fn new(
-        seed: &Seed,
-        analysis: &Analysis,
+        seeds: &[Seed],
+        analyses: &[Analysis],
         plan: &Plan,
         bytes: u64,
         usual_cell: Scale,
     ) -> Self {
-        let Plan { timeline, scene, .. } = plan;
+        let report = |index: usize| Self {
+            bytes,
+            ..Self::of_panel(index, &seeds[index], &analyses[index], plan, usual_cell)
+        };
+        let mut panels: Vec<_> = (0..seeds.len()).map(report).collect();
+        if panels.len() == 1 {
+            return panels.remove(0);
+        }
+        let endings = [Ending::Limit, Ending::Cycle, Ending::Loop, Ending::Static];
+        let ending =
+            endings.into_iter().find(|&ending| panels.iter().any(|panel| panel.ending == ending));
+        Self {
+            population: panels.iter().map(|panel| panel.population).sum(),
+            ending: ending.unwrap_or(Ending::Extinct),
+            cut: panels.iter().any(|panel| panel.cut),
+            finding: None,
+            loop_period: panels
+                .iter()
+                .try_fold(1, |common, panel| Some(num_integer::lcm(common, panel.loop_period?))),
+            title: String::new(),
+            rng_seed: panels.iter().find_map(|panel| panel.rng_seed),
+            panels: panels.clone(),
+            ..panels[0].clone()
+        }
+    }
+
+    fn of_panel(
+        index: usize,
+        seed: &Seed,
+        analysis: &Analysis,
+        plan: &Plan,
+        usual_cell: Scale,
+    ) -> Self {
+        let timeline = &plan.timelines[index];
         let (frames, cell, (width, height)) =
-            (timeline.frames_shown(), plan.first_scale(), scene.size());
+            (timeline.frames_shown(), plan.first_scale(), plan.scene.size());
         let first_generation = timeline.steps.generation_of(frames.start);
         Self {
             frames: if timeline.is_animated() {
@@ -74,7 +114,7 @@ impl Report {
             height: height as u32,
             cell,
             shrunk_from: Some(usual_cell).filter(|&usual| usual != cell),
-            bytes,
+            bytes: 0,
             replaced: false,
             first_generation,
             last_generation: timeline.steps.last,
@@ -85,6 +125,9 @@ impl Report {
             rule: seed.rule(),
             rng_seed: seed.rng_seed,
             view: seed.placement.as_written(timeline.view_of(frames.start)),
+            loop_period: timeline.loop_period,
+            title: plan.titles[index].clone(),
+            panels: Vec::new(),
             ffmpeg_command: None,
         }
     }

@@ -1,6 +1,7 @@
 //! The timeline as CSV: for each frame its time, its generation and the cells that it spans.
 
-use super::job::{Job, Plan};
+use super::job::Job;
+use super::plan::Plan;
 use crate::error::Result;
 use crate::life::CellSet;
 use crate::output;
@@ -10,12 +11,10 @@ const HEADER: &str = "frame,seconds,generation,population,x,y,width,height\n";
 /// A millionth of a cell is far under a pixel at any scale.
 const UNITS_PER_CELL: i128 = 1_000_000;
 
-/// Writes the file if it was asked for. It takes its place only when the sink is finished.
-pub fn write<'j>(
-    job: Job<'j>,
-    Plan { timeline, scene, .. }: &Plan,
-) -> Result<Option<Box<dyn Sink + 'j>>> {
+/// Writes the file, for the first seed, if it was asked for. It takes its place only when the sink is finished.
+pub fn write<'j>(job: Job<'j>, plan: &Plan) -> Result<Option<Box<dyn Sink + 'j>>> {
     let Some(path) = &job.options.timeline else { return Ok(None) };
+    let (timeline, scene) = (plan.timeline(), &plan.scene);
     let mut file = output::open_file(path, job.observer)?;
     file.write(HEADER.as_bytes())?;
     // A sheet has a row for each panel, which spans that panel's board alone.
@@ -34,7 +33,8 @@ pub fn write<'j>(
                 world = timeline.world();
             }
             world.advance_to(generation, job.observer)?;
-            let (corner, scale) = (job.seed.placement.as_written(viewport.cells), viewport.scale);
+            let (corner, scale) =
+                (job.seeds[0].placement.as_written(viewport.cells), viewport.scale);
             let row = format!(
                 "{number},{},{generation},{},{},{},{},{}\n",
                 decimal(0, timeline.timing.start_of(picture)),

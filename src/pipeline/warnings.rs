@@ -1,21 +1,29 @@
 //! What is doubtful about a job, said before its output is written.
 
-use super::job::{Job, Plan};
+use super::job::Job;
 use super::kind::OutputKind;
+use super::plan::Plan;
 use crate::error::Result;
 use crate::geometry::Size;
-use crate::output::too_large_to_play;
-use crate::scene::LEAST_PITCH_FOR_COUNTS;
-use crate::timeline::{Detail, Sampler};
+use crate::output::{Format, too_large_to_play};
+use crate::scene::{LEAST_PITCH_FOR_COUNTS, Label};
+use crate::seed::Seed;
+use crate::timeline::{Detail, Overlay, Sampler, Timeline};
 
 /// Fails if a given board cannot be drawn, so that no time goes into evolving it first.
-pub fn before_work(Job { seed, options, kind, observer }: Job) -> Result<()> {
-    seed.warnings.iter().for_each(|warning| observer.warn(warning));
-    options.idle(kind).for_each(|warning| observer.warn(&warning));
-    seed.placement
-        .board
-        .filter(|_| options.shows_whole_board())
-        .map_or(Ok(()), |board| options.picture.check_view(board.width, board.height))
+pub fn before_work(Job { seeds, options, kind, observer }: Job) -> Result<()> {
+    let mut said = Vec::new();
+    for warning in seeds.iter().flat_map(|seed| seed.warnings.clone()).chain(options.idle(kind)) {
+        if !said.contains(&warning) {
+            observer.warn(&warning);
+            said.push(warning);
+        }
+    }
+    let mut boards = seeds
+        .iter()
+        .filter_map(|seed| seed.placement.board)
+        .filter(|_| options.shows_whole_board());
+    boards.try_for_each(|board| options.picture.check_view(board.width, board.height))
 }
 
 pub fn about_plan(job: Job, plan: &Plan) -> Result<()> {
@@ -46,34 +54,56 @@ pub fn about_plan(job: Job, plan: &Plan) -> Result<()> {
         "--grid-color has no effect: there is no grid",
     );
     warn(
-        picture.font.is_some() && picture.caption().is_none(),
-        "--font has no effect without --caption",
+        picture.font.is_some()
+            && !picture.has_words()
+            && !job.seeds.iter().any(|seed| seed.has_words),
+        "--font has no effect without --caption, --title, --label or a text: seed",
     );
-    if let Some(warning) = empty_view(job, plan)?.or_else(|| cropped_seed(job, plan)) {
-        warn(true, &warning);
+    let is_finite = job.seeds.iter().any(|seed| seed.placement.topology.is_some());
+    warn(
+        picture.show_edges && !(is_finite && job.options.shows_whole_board()),
+        "--show-edges has no effect: the view is not a whole, finite board",
+    );
+    warn(
+        picture.columns.is_some() && job.seeds.len() == 1,
+        "--columns has no effect: there is one panel",
+    );
+    for ((seed, timeline), overlay) in job.seeds.iter().zip(&plan.timelines).zip(&plan.overlays) {
+        let has_empty_mark =
+            !picture.marks.is_empty() && overlay.sets().iter().any(|cells| cells.population() == 0);
+        warn(has_empty_mark, "--mark has no effect on a box that holds no live cell of the seed");
+        let is_unseen = |label: &Label| {
+            !timeline.carried(seed.placement.in_world(label.area)).overlaps(timeline.view_of(0))
+        };
+        warn(
+            !timeline.layout.zooms && picture.labels.iter().any(is_unseen),
+            "--label has no effect on a box outside the view",
+        );
+        if job.kind.format() != Some(Format::Rle)
+            && let Some(warning) =
+                empty_view(job, timeline)?.or_else(|| cropped_seed(job, seed, timeline))
+        {
+            warn(true, &warning);
+        }
     }
     if let OutputKind::Frames(format) = job.kind
-        && let Some(warning) = too_large_to_play(format, scene.size(), plan.timeline.timing.rate)
+        && let Some(warning) = too_large_to_play(format, scene.size(), plan.timeline().timing.rate)
     {
         warn(true, &warning);
     }
     Ok(())
 }
 
-fn empty_view(job: Job, Plan { timeline, .. }: &Plan) -> Result<Option<String>> {
+fn empty_view(job: Job, timeline: &Timeline) -> Result<Option<String>> {
     let (population, bounds) = timeline.last;
     if bounds
         .is_some_and(|bounds| timeline.view_of(timeline.steps.frame_count() - 1).contains(bounds))
     {
         return Ok(None);
     }
-    let mut sampler = Sampler::new(timeline, Detail { history: 0, surroundings: false });
-    for picture in 0..timeline.picture_count() {
-        if sampler
-            .picture(timeline, picture, job.observer)?
-            .iter()
-            .any(|snapshot| !snapshot.cells.is_blank())
-        {
+    let mut sampler = Sampler::new(timeline, Detail::default(), Overlay::Nothing);
+    for frame in timeline.frames_shown() {
+        if !sampler.take(timeline, frame, job.observer)?.cells.is_blank() {
             return Ok(None);
         }
     }
@@ -85,7 +115,7 @@ fn empty_view(job: Job, Plan { timeline, .. }: &Plan) -> Result<Option<String>> 
 }
 
 /// A view that was chosen holds the action, wherever the seed was, and a box is meant to crop.
-fn cropped_seed(Job { seed, options, .. }: Job, Plan { timeline, .. }: &Plan) -> Option<String> {
+fn cropped_seed(Job { options, .. }: Job, seed: &Seed, timeline: &Timeline) -> Option<String> {
     if !options.shows_whole_board() {
         return None;
     }

@@ -3,8 +3,9 @@
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
-use super::job::{Job, Plan};
+use super::job::Job;
 use super::memory::{InFlight, PictureBytes};
+use super::plan::Plan;
 use super::workers::map_in_order;
 use crate::encode::{Encoder, Packet, Properties};
 use crate::error::Result;
@@ -12,7 +13,7 @@ use crate::frame::Frame;
 use crate::observer::{Stage, check_cancelled};
 use crate::render::Scratch;
 use crate::sink::Sink;
-use crate::timeline::{Sampler, Snapshot};
+use crate::timeline::Snapshot;
 
 /// A batch has about this many cells: enough to pay for handing it over, few enough to keep memory
 /// small.
@@ -59,7 +60,7 @@ struct Writer<'w> {
 
 impl<'w> Writer<'w> {
     fn new(job: Job<'w>, plan: &'w Plan) -> Result<Self> {
-        let Plan { timeline, scene, renderer } = plan;
+        let (Plan { scene, renderer, .. }, timeline) = (plan, plan.timeline());
         job.observer.begin(Stage::Drawing, timeline.steps.first..timeline.steps.last);
         let (width, height) = scene.size();
         let properties = Properties {
@@ -79,9 +80,10 @@ impl<'w> Writer<'w> {
                 MOST_PICTURES_PER_BATCH.min(pictures.div_ceil(2 * threads as u64)),
             ),
         };
-        let per_batch = (CELLS_PER_BATCH / scene.board.layout.samples()).clamp(1, most_per_batch);
+        let per_batch = (CELLS_PER_BATCH / plan.samples()).clamp(1, most_per_batch);
         let picture_bytes = PictureBytes::of(plan, &*encoder);
-        let in_flight = InFlight::within(job.seed.max_memory, threads, per_batch, picture_bytes)?;
+        let in_flight =
+            InFlight::within(job.seeds[0].max_memory, threads, per_batch, picture_bytes)?;
         Ok(Self { job, plan, encoder, in_flight })
     }
 
@@ -132,13 +134,13 @@ impl<'w> Writer<'w> {
     }
 
     fn batches(&self) -> impl Iterator<Item = Result<Batch>> {
-        let Plan { timeline, scene, .. } = self.plan;
-        let (count, per_batch) = (timeline.picture_count(), self.in_flight.pictures_per_batch);
-        let (mut sampler, mut latest) = (Sampler::new(timeline, scene.detail()), None);
+        let (count, per_batch) =
+            (self.plan.timeline().picture_count(), self.in_flight.pictures_per_batch);
+        let (mut samplers, mut latest) = (self.plan.samplers(), None);
         (0..count).step_by(per_batch as usize).map(move |first| {
             let mut pictures = Vec::new();
             for picture in first..count.min(first + per_batch) {
-                pictures.push(sampler.picture(timeline, picture, self.job.observer)?);
+                pictures.push(samplers.picture(self.plan, picture, self.job.observer)?);
             }
             let last = pictures.last().filter(|_| self.encoder.wants_previous()).cloned();
             Ok(Batch { previous: std::mem::replace(&mut latest, last), pictures })

@@ -8,12 +8,12 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x64};
 
-use super::cell_masks::Coloring;
+use super::cell_masks::{Coloring, LAYER_NUMBERS};
 use super::palette::{BACKGROUND, Palette};
 use super::raster::GROUP;
 use crate::frame::{Frame, Rgba, SLACK, look_up};
-use crate::geometry::Rect;
 use crate::layout::{GridLines, Layout, ON_EDGE};
+use crate::scene::CellLayer;
 use crate::timeline::{FULL_SHADE, Piece, Snapshot};
 
 const SHADES: usize = FULL_SHADE as usize + 1;
@@ -23,12 +23,8 @@ const LINE_LEVELS: usize = 8;
 pub struct Blender {
     coloring: Coloring,
     grid: GridLines,
-    /// Grid lines end at the edges of a finite board.
-    board: Option<Rect>,
     /// For each layer: the palette entries by the level of the grid line, and then by the shade.
     tables: Vec<Vec<u8>>,
-    /// 1 for the first layer, and so on.
-    layer_numbers: Vec<u8>,
 }
 
 /// What lies under one column or row of pixels.
@@ -68,17 +64,20 @@ impl Blender {
     pub fn new(
         layout: Layout,
         coloring: Coloring,
-        board: Option<Rect>,
-        (layers, grid_color): (&[Rgba], Rgba),
+        layers: &[CellLayer],
+        grid_color: Rgba,
         palette: &mut Palette,
     ) -> Self {
         let (background, mut colors) = (palette.colors[usize::from(BACKGROUND)], Vec::new());
         let levels = if layout.has_grid() { LINE_LEVELS } else { 1 };
         for level in 0..levels {
-            for &layer in layers {
+            for layer in layers {
                 for shade in 0..SHADES {
-                    let cell =
-                        palette.blend(background, layer, shade as f64 / f64::from(FULL_SHADE));
+                    let cell = palette.blend(
+                        background,
+                        layer.color,
+                        shade as f64 / f64::from(FULL_SHADE),
+                    );
                     colors.push(palette.blend(
                         cell,
                         grid_color,
@@ -92,8 +91,7 @@ impl Blender {
             tables[index % layers.len()].extend(shades);
         }
         tables.iter_mut().for_each(|table| table.resize(table.len().next_multiple_of(SLACK), 0));
-        let layer_numbers = (1..=layers.len() as u8).collect();
-        Self { coloring, grid: layout.grid, board, tables, layer_numbers }
+        Self { coloring, grid: layout.grid, tables }
     }
 
     /// Appends the board's rows to `frame`, with the background to the `left` and to the right.
@@ -129,7 +127,7 @@ impl Blender {
                 .iter()
                 .for_each(|piece| row.shades[piece.x..][..SLACK].copy_from_slice(&piece.shades));
             if self.tables.len() > 1 {
-                self.number_layers(snapshot, y, &mut row.layers);
+                self.coloring.number_row(snapshot, y, &mut row.layers);
             }
             append(&row, &row.shades, 1);
             next_y = y + 1;
@@ -140,7 +138,8 @@ impl Blender {
     fn draw_cells(&self, snapshot: &Snapshot, mut append: impl FnMut(&Row, &[u8], usize)) {
         let (viewport, level) = (snapshot.viewport, Level::new());
         let (cells, (width, height)) = (viewport.cells, viewport.size);
-        let board = self.board.map(|board| board.shifted(-cells.x, -cells.y));
+        // Grid lines end at the edges of a finite board.
+        let board = snapshot.board.map(|board| board.shifted(-cells.x, -cells.y));
         let (across, down) =
             board.map(|board| (board.x..board.right(), board.y..board.bottom())).unzip();
         let columns =
@@ -150,7 +149,7 @@ impl Blender {
         let mut numbers = vec![0; (cells.width as usize).next_multiple_of(SLACK) + 2 * SLACK];
         let mut blend_across = |y: usize, row: &mut Row| {
             match y < cells.height as usize {
-                true => self.number_layers(snapshot, y, &mut numbers),
+                true => self.coloring.number_row(snapshot, y, &mut numbers),
                 false => numbers.fill(0),
             }
             dispatch!(level, simd => columns.blend(simd, &numbers, row));
@@ -175,11 +174,6 @@ impl Blender {
             dispatch!(level, _simd => columns.add_lines(&row.shades, line, &mut codes));
             append(row, &codes, alike.len());
         }
-    }
-
-    fn number_layers(&self, snapshot: &Snapshot, y: usize, numbers: &mut [u8]) {
-        let values = &self.layer_numbers;
-        dispatch!(Level::new(), simd => self.coloring.color_row(simd, snapshot, y, values, numbers));
     }
 
     /// For so many `pixels` on one axis. `board` is counted from the first cell in sight.
@@ -218,7 +212,7 @@ impl Blender {
             let codes = u8x64::from_slice(simd, &codes[x..][..SLACK]);
             let layers = u8x64::from_slice(simd, &layers[x..][..SLACK]);
             let mut colors = look_up(simd, &self.tables[0], codes);
-            for (table, &number) in self.tables.iter().zip(&self.layer_numbers).skip(1) {
+            for (table, &number) in self.tables.iter().zip(&LAYER_NUMBERS).skip(1) {
                 colors = layers.simd_eq(number).select(look_up(simd, table, codes), colors);
             }
             colors.store_slice(&mut pixels[x..][..SLACK]);

@@ -64,3 +64,22 @@ pub fn inked_rows(mask: &GrayImage) -> Range<usize> {
     let is_inked = |row: &[u8]| row.iter().any(|&coverage| coverage > 0);
     rows().position(is_inked).unwrap_or(0)..rows().rposition(is_inked).map_or(0, |y| y + 1)
 }
+
+/// The coverage of each pixel of an area of this size by a triangle.
+pub fn triangle_mask(corners: [(f32, f32); 3], width: usize, height: usize) -> GrayImage {
+    /// Points tried along each side of a pixel. Text has fewer shades than this gives.
+    const SAMPLES: u32 = 4;
+    let is_inside = |x: f32, y: f32| {
+        let turns = [0, 1, 2].map(|side| {
+            let (from, to) = (corners[side], corners[(side + 1) % 3]);
+            (to.0 - from.0) * (y - from.1) > (to.1 - from.1) * (x - from.0)
+        });
+        turns == [true; 3] || turns == [false; 3]
+    };
+    GrayImage::from_fn(width as u32, height as u32, |x, y| {
+        let place = |pixel: u32, sample: u32| pixel as f32 + (sample as f32 + 0.5) / SAMPLES as f32;
+        let inside = (0..SAMPLES * SAMPLES)
+            .filter(|sample| is_inside(place(x, sample % SAMPLES), place(y, sample / SAMPLES)));
+        [(inside.count() as u32 * 255 / (SAMPLES * SAMPLES)) as u8].into()
+    })
+}

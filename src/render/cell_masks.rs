@@ -1,19 +1,17 @@
 //! Which layer of color each cell is in, worked out for 64 cells at a time.
 
-use fearless_simd::{mask8x64, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64};
 
 use crate::frame::SLACK;
 use crate::life::{Rule, block_totals};
-use crate::scene::{ColorBy, SHADE_STEPS};
+use crate::scene::{ColorBy, MAX_LAYERS, SHADE_STEPS, fate_of};
 use crate::timeline::Snapshot;
 
-const MAX_LAYERS: usize = SHADE_STEPS.len() + 1;
+/// As values for [`Coloring::color_row`], these number the layers from 1.
+pub const LAYER_NUMBERS: [u8; MAX_LAYERS] = [1, 2, 3, 4, 5, 6, 7];
 
 #[derive(Clone, Copy)]
-pub struct Coloring {
-    pub mode: ColorBy,
-    pub rule: Rule,
-}
+pub struct Coloring(pub ColorBy);
 
 impl Coloring {
     /// Gives each cell of a row the value of its layer, or 0 if it is in none.
@@ -38,6 +36,11 @@ impl Coloring {
         }
     }
 
+    /// The number of each cell's layer, from 1, in whole vectors.
+    pub fn number_row(&self, snapshot: &Snapshot, y: usize, numbers: &mut [u8]) {
+        dispatch!(Level::new(), simd => self.color_row(simd, snapshot, y, &LAYER_NUMBERS, numbers));
+    }
+
     /// For the cells of one word of a row, which are in each layer.
     #[inline(always)]
     fn masks(&self, snapshot: &Snapshot, word: usize, y: usize) -> [u64; MAX_LAYERS] {
@@ -45,10 +48,23 @@ impl Coloring {
         let mut masks = [0; MAX_LAYERS];
         let past = |ago: usize| snapshot.past.get(ago - 1).map_or(0, |cells| cells.row(y)[word]);
         let spans = SHADE_STEPS.into_iter().map(|step| step / 2 + 1..=step);
-        match self.mode {
-            ColorBy::State => masks[0] = alive,
+        match self.0 {
+            ColorBy::State => {
+                masks[0] = alive;
+                for (mask, marked) in masks[1..].iter_mut().zip(&snapshot.overlays) {
+                    *mask = alive & marked.row(y)[word];
+                }
+            }
+            ColorBy::Difference => {
+                let untouched = snapshot.overlays[0].row(y)[word];
+                masks[..3].copy_from_slice(&[
+                    alive & untouched,
+                    alive & !untouched,
+                    untouched & !alive,
+                ]);
+            }
             ColorBy::Fate => {
-                masks[..4].copy_from_slice(&self.fates(alive, totals(snapshot, word, y)))
+                masks[..4].copy_from_slice(&fates(snapshot.rule, alive, totals(snapshot, word, y)))
             }
             ColorBy::Age => {
                 masks[0] = alive;
@@ -58,42 +74,54 @@ impl Coloring {
                 }
             }
             ColorBy::Trail => {
-                masks[MAX_LAYERS - 1] = alive;
-                for (mask, span) in masks[..MAX_LAYERS - 1].iter_mut().rev().zip(spans) {
+                masks[SHADE_STEPS.len()] = alive;
+                for (mask, span) in masks[..SHADE_STEPS.len()].iter_mut().rev().zip(spans) {
                     *mask = span.fold(0, |at_all, ago| at_all | past(ago));
                 }
             }
         }
         masks
     }
+}
 
-    /// Survives, underpopulated, overcrowded, born.
-    fn fates(&self, alive: u64, totals: [u64; 4]) -> [u64; 4] {
-        // Under a rule with no survival, Life's own threshold divides the two deaths.
-        let enough = (0..=8).find(|&neighbors| self.rule.next(true, neighbors)).unwrap_or(2);
-        let with_total = |total: u32| {
-            (0..4).fold(u64::MAX, |cells, digit| {
-                cells & if total >> digit & 1 == 1 { totals[digit] } else { !totals[digit] }
-            })
-        };
-        let mut fates = [0; 4];
-        for neighbors in 0..=8 {
-            let fate = if self.rule.next(true, neighbors) {
-                0
-            } else {
-                1 + usize::from(neighbors >= enough)
-            };
-            fates[fate] |= alive & with_total(neighbors + 1);
-            if self.rule.next(false, neighbors) {
-                fates[3] |= !alive & with_total(neighbors);
+/// For each of the four fates, the cells of a word that have it.
+fn fates(rule: Rule, alive: u64, totals: [u64; 4]) -> [u64; 4] {
+    let with_total = |total: u32| {
+        (0..4).fold(u64::MAX, |cells, digit| {
+            cells & if total >> digit & 1 == 1 { totals[digit] } else { !totals[digit] }
+        })
+    };
+    let mut fates = [0; 4];
+    for neighbors in 0..=8 {
+        for (is_alive, cells) in [(true, alive), (false, !alive)] {
+            if let Some(fate) = fate_of(rule, is_alive, neighbors) {
+                fates[fate] |= cells & with_total(neighbors + u32::from(is_alive));
             }
         }
-        fates
     }
+    fates
+}
+
+/// The neighbor counts of a row's cells that are worth printing, each after its column. Dead cells
+/// with no neighbor fill most of a board and say nothing.
+pub fn counts_to_print(snapshot: &Snapshot, y: usize) -> Vec<(usize, usize)> {
+    let mut counts = Vec::new();
+    for (word, alive) in snapshot.cells.row(y).iter().enumerate() {
+        let totals = totals(snapshot, word, y);
+        let mut busy = totals.iter().fold(0, |any, digit| any | digit);
+        while busy != 0 {
+            let bit = busy.trailing_zeros() as usize;
+            let total: u64 = (0..4).map(|digit| (totals[digit] >> bit & 1) << digit).sum();
+            counts.push((word * 64 + bit, (total - (alive >> bit & 1)) as usize));
+            busy &= busy - 1;
+        }
+    }
+    counts.retain(|&(x, _)| x < snapshot.cells.width());
+    counts
 }
 
 /// The binary digits of the 3x3 totals of one word of a row.
-pub fn totals(snapshot: &Snapshot, word: usize, y: usize) -> [u64; 4] {
+fn totals(snapshot: &Snapshot, word: usize, y: usize) -> [u64; 4] {
     let Some(around) = &snapshot.surroundings else { return [0; 4] };
     let (x, y) = (word as i64 * 64 + 1, y as i64);
     block_totals([y, y + 1, y + 2].map(|y| [x - 64, x, x + 64].map(|x| around.word_at(x, y))))

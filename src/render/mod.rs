@@ -1,6 +1,7 @@
-//! The renderer: from a scene and its snapshots to indexed frames. It draws what it is handed.
+//! The renderer: from a scene and its snapshots to indexed frames, or to shapes. It draws what it is handed.
 
 mod blended;
+mod callout;
 mod canvas;
 mod cell_masks;
 mod layer;
@@ -9,12 +10,16 @@ mod number;
 mod palette;
 mod plot;
 mod raster;
+mod shapes;
 mod strips;
+mod vector;
 
 use std::sync::Arc;
 
 use blended::Blender;
-use cell_masks::Coloring;
+use callout::DrawnCallout;
+use canvas::triangle_mask;
+use cell_masks::{Coloring, LAYER_NUMBERS};
 use image::GrayImage;
 use layer::{Layer, Placed, compose};
 use neighbor_counts::NeighborCounts;
@@ -22,11 +27,13 @@ use number::Digits;
 use palette::{BACKGROUND, Palette};
 use plot::DrawnPlot;
 use raster::{PixelMap, Raster};
+use shapes::Shapes;
 use strips::{Part, Strip, strips_of};
+pub use vector::drawing_of;
 
 use crate::error::Result;
 use crate::frame::{Frame, Rgba};
-use crate::scene::{BoardStyle, Content, Scene, Value};
+use crate::scene::{BoardStyle, Content, Scene};
 use crate::text::{Paragraph, Typesetter};
 use crate::timeline::Snapshot;
 
@@ -45,20 +52,21 @@ enum CellPainter {
 }
 
 impl CellPainter {
-    fn new(scene: &Scene, layers: Vec<u8>, palette: &mut Palette) -> Self {
-        let (BoardStyle { layout, color_by, rule, area, .. }, colors) =
-            (&scene.board, scene.colors);
-        let coloring = Coloring { mode: *color_by, rule: *rule };
+    fn new(scene: &Scene, palette: &mut Palette) -> Self {
+        let (BoardStyle { layout, color_by, layers }, colors) = (&scene.board, scene.colors);
+        let (coloring, entries) =
+            (Coloring(*color_by), layers.iter().map(|layer| palette.index(layer.color)).collect());
         let Some(squares) = layout.squares else {
             if layout.has_grid() {
                 palette.index(colors.grid);
             }
-            let colors = (&scene.board.layers[..], colors.grid);
-            return Self::Blended(Blender::new(*layout, coloring, *area, colors, palette));
+            return Self::Blended(Blender::new(*layout, coloring, layers, colors.grid, palette));
         };
         let strength = layout.grid.strength(layout.viewport.scale);
         let grid_color = palette.index(palette.blend(colors.dead, colors.grid, strength));
-        Self::Sharp(Raster { squares, coloring, layers, grid_color })
+        let shapes = Shapes::new(layers, squares, grid_color, palette);
+        let layers = if shapes.is_some() { LAYER_NUMBERS.into() } else { entries };
+        Self::Sharp(Raster { squares, coloring, layers, grid_color, shapes })
     }
 
     /// Appends the board's rows to `frame`, with the background to the `left` and to the right.
@@ -73,17 +81,14 @@ impl CellPainter {
 /// What one thread keeps from frame to frame, so that drawing allocates little.
 #[derive(Default)]
 pub struct Scratch {
-    map: PixelMap,
-    /// The boards of a strip that has more in it than one board.
-    boards: Vec<Frame>,
+    /// For each part of a strip, in case it is a board.
+    boards: Vec<(PixelMap, Frame)>,
 }
 
 impl Renderer {
     /// Turns all that does not change into pixels, and fixes the palette.
     pub fn new(scene: &Scene, typesetter: &mut Typesetter) -> Result<Self> {
         let mut palette = Palette::new(scene.colors.dead, scene.constraints.has_alpha);
-        let layers: Vec<u8> =
-            scene.board.layers.iter().map(|&color| palette.index(color)).collect();
         let (mut counts, mut parts) = (None, Vec::new());
         for item in &scene.items {
             let (width, height) = (item.area.width as usize, item.area.height as usize);
@@ -92,34 +97,43 @@ impl Renderer {
                 Content::Text(ref text, color) => {
                     Part::Text(typesetter.rasterize(text)?, palette.ramp(BACKGROUND, color))
                 }
+                Content::Triangle(corners, color) => Part::Text(
+                    triangle_mask(corners, width, height),
+                    palette.ramp(BACKGROUND, color),
+                ),
                 Content::Board { snapshot } => Part::Board(snapshot),
                 Content::NeighborCounts { snapshot, squares, ref digits } => {
                     let shared = match counts.take() {
                         Some(shared) => shared,
-                        None => {
-                            let masks = masks_of(digits, typesetter)?;
-                            Arc::new(NeighborCounts::new(
-                                squares,
-                                &masks,
-                                &layers,
-                                &scene.colors,
-                                &mut palette,
-                            ))
-                        }
+                        None => Arc::new(NeighborCounts::new(
+                            squares,
+                            &masks_of(digits, typesetter)?,
+                            scene,
+                            &mut palette,
+                        )),
                     };
                     Part::NeighborCounts(snapshot, Arc::clone(counts.insert(shared)))
                 }
-                Content::Number { value, ref digits, color } => {
-                    let ramp = palette.ramp(BACKGROUND, color);
-                    Part::Number(value, Digits::new(&masks_of(digits, typesetter)?, height, ramp))
+                Content::Callout { snapshot, ref callout } => {
+                    let text =
+                        callout.text.as_ref().map(|text| typesetter.rasterize(text)).transpose()?;
+                    Part::Callout(snapshot, DrawnCallout::new(callout, text, &mut palette))
                 }
-                Content::Plot(ref plot) => {
-                    Part::Plot(DrawnPlot::new(plot, width, height, &mut palette))
+                Content::Number { snapshot, value, ref digits, color } => {
+                    let ramp = palette.ramp(BACKGROUND, color);
+                    Part::Number(
+                        snapshot,
+                        value,
+                        Digits::new(&masks_of(digits, typesetter)?, height, ramp),
+                    )
+                }
+                Content::Plot { snapshot, ref plot } => {
+                    Part::Plot(snapshot, DrawnPlot::new(plot, width, height, &mut palette))
                 }
             };
             parts.push((item.area, part));
         }
-        let cells = CellPainter::new(scene, layers, &mut palette);
+        let cells = CellPainter::new(scene, &mut palette);
         Ok(Self {
             palette: palette.finish()?,
             size: (scene.width, scene.height),
@@ -135,9 +149,17 @@ impl Renderer {
         let mut y = 0;
         for strip in &self.strips {
             frame.add_row(strip.rows.start - y).fill(BACKGROUND);
+            scratch
+                .boards
+                .resize_with(scratch.boards.len().max(strip.changing.len()), Default::default);
             match (&strip.unchanging, &strip.changing[..]) {
                 (None, &[(area, Part::Board(snapshot))]) => {
-                    self.cells.draw(&snapshots[snapshot], area.x as usize, &mut scratch.map, frame);
+                    self.cells.draw(
+                        &snapshots[snapshot],
+                        area.x as usize,
+                        &mut scratch.boards[0].0,
+                        frame,
+                    );
                 }
                 _ => self.draw_layers(strip, snapshots, scratch, frame),
             }
@@ -156,31 +178,30 @@ impl Renderer {
         scratch: &mut Scratch,
         frame: &mut Frame,
     ) {
-        scratch.boards.resize_with(scratch.boards.len().max(strip.changing.len()), Frame::default);
-        for ((area, part), board) in strip.changing.iter().zip(&mut scratch.boards) {
+        for ((area, part), (map, board)) in strip.changing.iter().zip(&mut scratch.boards) {
             if let Part::Board(snapshot) = *part {
                 board.clear(area.width as usize);
-                self.cells.draw(&snapshots[snapshot], 0, &mut scratch.map, board);
+                self.cells.draw(&snapshots[snapshot], 0, map, board);
             }
         }
         let mut layers: Vec<Placed> = Vec::new();
         if let Some((area, pixels)) = &strip.unchanging {
             layers.push((*area, Box::new(layer::of_frame(pixels))));
         }
-        // A sheet's bands tell of its last panel.
-        let latest = &snapshots[snapshots.len() - 1];
-        for ((area, part), board) in strip.changing.iter().zip(&scratch.boards) {
+        for ((area, part), (_, board)) in strip.changing.iter().zip(&scratch.boards) {
             let layer: Box<dyn Layer> = match part {
                 Part::Fill(_) | Part::Text(..) => continue,
                 Part::Board(_) => Box::new(layer::of_frame(board)),
                 Part::NeighborCounts(snapshot, counts) => {
                     Box::new(counts.layer(&snapshots[*snapshot]))
                 }
-                Part::Number(Value::Clock, digits) => Box::new(digits.layer(latest.clock.into())),
-                Part::Number(Value::Population, digits) => {
-                    Box::new(digits.layer(latest.population))
+                Part::Callout(snapshot, callout) => {
+                    Box::new(callout.layer(snapshots[*snapshot].viewport))
                 }
-                Part::Plot(plot) => Box::new(plot.layer(latest.frame)),
+                Part::Number(snapshot, value, digits) => {
+                    Box::new(digits.layer(value.of(&snapshots[*snapshot])))
+                }
+                Part::Plot(snapshot, plot) => Box::new(plot.layer(snapshots[*snapshot].frame)),
             };
             layers.push((*area, layer));
         }

@@ -62,8 +62,9 @@ impl Palette {
         }))
     }
 
-    /// What shows where the opaque `ink` covers a `share` of a pixel.
+    /// What shows where `ink` covers a `share` of a pixel.
     pub fn blend(&self, under: Rgba, ink: Rgba, share: f64) -> Rgba {
+        let share = share * f64::from(ink[3]) / 255.0;
         let left_of_under = f64::from(under[3]) / 255.0 * (1.0 - share);
         let alpha = share + left_of_under;
         if alpha == 0.0 || !self.has_alpha && alpha < LEAST_OPAQUE_SHARE {

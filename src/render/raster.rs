@@ -4,7 +4,8 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
 use super::cell_masks::Coloring;
 use super::palette::BACKGROUND;
-use crate::frame::{Frame, SLACK};
+use super::shapes::{GRID_CODE, Shapes};
+use crate::frame::{Frame, SLACK, StoredRow};
 use crate::layout::Squares;
 use crate::timeline::Snapshot;
 
@@ -14,9 +15,10 @@ pub const GROUP: usize = 16;
 pub struct Raster {
     pub squares: Squares,
     pub coloring: Coloring,
-    /// The palette entry of each layer of cells.
+    /// The palette entry of each layer of cells, or its number if there are `shapes`.
     pub layers: Vec<u8>,
     pub grid_color: u8,
+    pub shapes: Option<Shapes>,
 }
 
 /// For each pixel of a row, where its color comes from. It holds until the camera scrolls.
@@ -26,6 +28,9 @@ pub struct PixelMap {
     made_for: Option<[usize; 3]>,
     groups: Vec<Group>,
     grid_row: Vec<u8>,
+    /// For shapes: the zone of each column, and the numbers of the layers in the row in hand.
+    zones: Vec<u8>,
+    numbers: Vec<u8>,
     /// The palette entries of the row of cells in hand, and of the one before.
     cells: Vec<u8>,
     cells_above: Vec<u8>,
@@ -55,6 +60,8 @@ impl Raster {
                 Group { first_cell: 0, cells: [u8::MAX; GROUP], fixed: [BACKGROUND; GROUP] };
                 frame_width.div_ceil(GROUP)
             ];
+        map.zones = vec![0; frame_width.next_multiple_of(SLACK)];
+        map.numbers = map.zones.clone();
         let (mut cell, mut within) = (0, scroll);
         for x in left..left + width {
             let group = &mut map.groups[x / GROUP];
@@ -62,8 +69,10 @@ impl Raster {
                 group.first_cell = cell;
             }
             if within < grid {
-                group.fixed[x % GROUP] = self.grid_color;
+                group.fixed[x % GROUP] =
+                    if self.shapes.is_some() { GRID_CODE } else { self.grid_color };
             } else {
+                map.zones[x] = self.shapes.as_ref().map_or(0, |shapes| shapes.zones[within]);
                 group.cells[x % GROUP] = (cell - group.first_cell) as u8;
             }
             (cell, within) = if within + 1 == pitch { (cell + 1, 0) } else { (cell, within + 1) };
@@ -101,13 +110,14 @@ impl Raster {
             }
             std::mem::swap(&mut map.cells, &mut map.cells_above);
             dispatch!(level, simd => self.coloring.color_row(simd, snapshot, y, &self.layers, &mut map.cells));
-            match row_above {
-                Some(stored) if map.cells == map.cells_above => {
+            match (&self.shapes, row_above) {
+                (Some(shapes), _) => draw_shapes(shapes, &shapes.zones[rows], map, frame),
+                (None, Some(stored)) if map.cells == map.cells_above => {
                     frame.repeat_row(stored, rows.len())
                 }
-                _ => {
+                (None, _) => {
                     let pixels = frame.add_row(rows.len());
-                    dispatch!(level, simd => spread(simd, map, pixels));
+                    dispatch!(level, simd => spread(simd, &map.groups, &map.cells, pixels));
                     row_above = Some(frame.latest_row());
                 }
             }
@@ -115,10 +125,26 @@ impl Raster {
     }
 }
 
+/// Appends the rows of pixels of one row of cells, given the zone of each.
+fn draw_shapes(shapes: &Shapes, row_zones: &[u8], map: &mut PixelMap, frame: &mut Frame) {
+    let level = Level::new();
+    dispatch!(level, simd => spread(simd, &map.groups, &map.cells, &mut map.numbers));
+    let mut outer_rows: Vec<(u8, StoredRow)> = Vec::new();
+    for rows in row_zones.chunk_by(|one, other| one == other) {
+        if let Some(&(_, stored)) = outer_rows.iter().find(|&&(zone, _)| zone == rows[0]) {
+            frame.repeat_row(stored, rows.len());
+            continue;
+        }
+        let pixels = frame.add_row(rows.len());
+        dispatch!(level, simd => shapes.color(simd, &map.numbers, &map.zones, rows[0], pixels));
+        outer_rows.push((rows[0], frame.latest_row()));
+    }
+}
+
 #[inline(always)]
-fn spread<S: Simd>(simd: S, map: &PixelMap, pixels: &mut [u8]) {
-    for (group, pixels) in map.groups.iter().zip(pixels.chunks_exact_mut(GROUP)) {
-        let cells = u8x16::from_slice(simd, &map.cells[group.first_cell..][..GROUP]);
+fn spread<S: Simd>(simd: S, groups: &[Group], cells: &[u8], pixels: &mut [u8]) {
+    for (group, pixels) in groups.iter().zip(pixels.chunks_exact_mut(GROUP)) {
+        let cells = u8x16::from_slice(simd, &cells[group.first_cell..][..GROUP]);
         (cells.swizzle_dyn_precise(u8x16::from_slice(simd, &group.cells))
             | u8x16::from_slice(simd, &group.fixed))
         .store_slice(pixels);

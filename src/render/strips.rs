@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use image::GrayImage;
 
+use super::callout::DrawnCallout;
 use super::canvas::{Canvas, inked_rows};
 use super::neighbor_counts::NeighborCounts;
 use super::number::Digits;
@@ -21,8 +22,9 @@ pub enum Part {
     Text(GrayImage, Ramp),
     Board(usize),
     NeighborCounts(usize, Arc<NeighborCounts>),
-    Number(Value, Digits),
-    Plot(DrawnPlot),
+    Callout(usize, DrawnCallout),
+    Number(usize, Value, Digits),
+    Plot(usize, DrawnPlot),
 }
 
 pub struct Strip {

@@ -7,8 +7,8 @@ use crate::text::{Paragraph, Typesetter};
 use crate::timeline::Timeline;
 
 // In units of ordinary text.
-pub const HEIGHT: f32 = 1.9;
-const TEXT_SIZE: f32 = 0.9;
+pub const HEIGHT: f32 = 1.5;
+const TEXT_SIZE: f32 = 0.8;
 /// Between the two numbers, as a share of their size.
 const GAP: f32 = 1.5;
 /// Each try makes the text this much smaller, until the line fits.
@@ -20,17 +20,19 @@ pub fn clock_name(timeline: &Timeline) -> &'static str {
     if timeline.loop_period.is_some() { "Phase" } else { "Generation" }
 }
 
+/// It has room for populations up to the largest.
 pub fn counter(
     timeline: &Timeline,
+    snapshot: usize,
+    largest_population: u128,
     style: &BandStyle,
     typesetter: &mut Typesetter,
 ) -> Result<Band> {
-    let largest_population = timeline.populations.iter().copied().max().unwrap_or(0);
     let places = [timeline.largest_clock().into(), largest_population]
         .map(|number: u128| number.to_string().len());
     let of_period = timeline.loop_period.map_or(String::new(), |period| format!(" of {period}"));
     let (height, color) = (style.units(HEIGHT), style.colors.ink);
-    let mut size = style.unit * TEXT_SIZE;
+    let mut size = style.lesser(TEXT_SIZE);
     while size >= SMALLEST_DIGITS {
         let mut label = |text: &str| typesetter.label(text, size);
         let [clock, period, population] = [
@@ -40,7 +42,10 @@ pub fn counter(
         ];
         let digits = typesetter.digits(size)?;
         let number = |value, places: usize| {
-            (places * digits[0].width(), Content::Number { value, digits: digits.clone(), color })
+            (
+                places * digits[0].width(),
+                Content::Number { snapshot, value, digits: digits.clone(), color },
+            )
         };
         let words = |text: Paragraph, gap: usize| (text.width() + gap, Content::Text(text, color));
         let parts = [

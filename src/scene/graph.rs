@@ -1,49 +1,121 @@
-//! The band that plots the population.
+//! The band that plots the population against the generation.
 
 use super::bands::{Band, BandStyle, SIDE_MARGIN, too_narrow};
+use super::counter::clock_name;
 use super::item::{Content, Item, Plot};
+use super::theme::mix;
 use crate::error::Result;
 use crate::text::Typesetter;
+use crate::timeline::Timeline;
 
 // In units of ordinary text.
-pub const HEIGHT: f32 = 3.4;
+const PLOT_HEIGHT: f32 = 2.2;
 const LABEL_SIZE: f32 = 0.55;
-const SPACE_AFTER_LABELS: f32 = 0.3;
-/// Above and below the plot, for the half of each label that sticks out.
-const PADDING: f32 = 0.55;
+const SPACE_AFTER_LABELS: f32 = 0.25;
 const UNITS_PER_LINE_WIDTH: f32 = 12.0;
+const UNITS_PER_AXIS_PIXEL: f32 = 30.0;
+/// The rows for the name of an axis, as a share of its text's size.
+const NAME_HEIGHT: f32 = 1.6;
 
-// In pixels.
-const SMALLEST_LABEL: f32 = 9.0;
-/// A thinner line breaks up where it is steep.
+/// In pixels. A thinner line breaks up where it is steep.
 const THINNEST_LINE: f32 = 1.4;
-const HEIGHT_PER_AXIS_PIXEL: usize = 100;
+/// How far the axes are from the background to the ink.
+const AXIS_STRENGTH: f32 = 0.6;
 
-pub fn graph(populations: &[u128], style: &BandStyle, typesetter: &mut Typesetter) -> Result<Band> {
-    let most = populations.iter().copied().max().unwrap_or(0).max(1);
-    let (height, size) = (style.units(HEIGHT), (style.unit * LABEL_SIZE).max(SMALLEST_LABEL));
-    let labels = [typesetter.label(&most.to_string(), size)?, typesetter.label("0", size)?];
-    let (margin, color) = (style.units(SIDE_MARGIN), style.colors.ink);
-    let labels_end = margin + labels[0].width();
-    let columns = labels_end + style.units(SPACE_AFTER_LABELS)..style.width.saturating_sub(margin);
-    if columns.len() < 2 {
+fn name_height(style: &BandStyle) -> usize {
+    (style.lesser(LABEL_SIZE) * NAME_HEIGHT) as usize
+}
+
+pub fn height(style: &BandStyle) -> usize {
+    style.units(PLOT_HEIGHT) + 2 * name_height(style)
+}
+
+/// The plot's top stands for `most` cells.
+pub fn graph(
+    timeline: &Timeline,
+    snapshot: usize,
+    most: u128,
+    style: &BandStyle,
+    typesetter: &mut Typesetter,
+) -> Result<Band> {
+    let (most, ink, height) = (most.max(1), style.colors.ink, height(style));
+    let steps = &timeline.steps;
+    let (first, last) = match timeline.loop_period {
+        Some(_) => (0, steps.last - steps.first),
+        None => (steps.first, steps.last),
+    };
+    let mut label = |text: String| typesetter.label(&text, style.lesser(LABEL_SIZE));
+    let [top, zero, name] =
+        [label(most.to_string())?, label("0".into())?, label("Population".into())?];
+    let [start, end, clock] =
+        [label(first.to_string())?, label(last.to_string())?, label(clock_name(timeline).into())?];
+
+    let (margin, space) = (style.units(SIDE_MARGIN), style.units(SPACE_AFTER_LABELS));
+    let labels_end = margin + top.width();
+    let (columns, rows) = (
+        labels_end + space..style.width.saturating_sub(margin),
+        name_height(style)..height - name_height(style),
+    );
+    if columns.len() < name.width().max(clock.width()) {
         return Err(too_narrow());
     }
-    let rows = style.units(PADDING)..height - style.units(PADDING);
     let mut items = Vec::new();
-    for (label, y) in labels.into_iter().zip([rows.start, rows.end]) {
+    for (label, y) in [(top, rows.start), (zero, rows.end)] {
         let (x, y) = ((labels_end - label.width()) as i64, y as i64 - label.height() as i64 / 2);
-        items.push(Item::text(label, x, y, color));
+        items.push(Item::text(label, x, y, ink));
     }
-    let plot = Plot {
-        values: populations.into(),
-        most,
-        rows,
-        axis_width: 1 + height / HEIGHT_PER_AXIS_PIXEL,
-        line_width: (style.unit / UNITS_PER_LINE_WIDTH).max(THINNEST_LINE),
-        past_color: style.colors.accent,
-        future_color: color,
+    let axis = 1 + (style.unit / UNITS_PER_AXIS_PIXEL) as usize;
+    let below = rows.end + axis..height;
+    items.push(Item::centered_text(
+        name.clone(),
+        columns.start..columns.start + name.width(),
+        0..rows.start,
+        ink,
+    ));
+    if 2 * (start.width().max(end.width()) + space) + clock.width() <= columns.len() {
+        items.push(Item::centered_text(
+            start.clone(),
+            columns.start..columns.start + start.width(),
+            below.clone(),
+            ink,
+        ));
+        items.push(Item::centered_text(
+            end.clone(),
+            columns.end - end.width()..columns.end,
+            below.clone(),
+            ink,
+        ));
+    }
+    items.push(Item::centered_text(clock, columns.clone(), below, ink));
+    let axis_color = Content::Fill(mix(style.colors.dead, ink, AXIS_STRENGTH));
+    items.push(Item::new(
+        columns.start - axis,
+        rows.start,
+        (axis, rows.len() + axis),
+        axis_color.clone(),
+    ));
+    items.push(Item::new(columns.start, rows.end, (columns.len(), axis), axis_color));
+
+    let line_width = (style.unit / UNITS_PER_LINE_WIDTH).max(THINNEST_LINE);
+    let point = |(frame, &population): (u64, &u128)| {
+        let across =
+            (steps.generation_of(frame) - steps.first) as f64 / (last - first).max(1) as f64;
+        let down = 1.0 - population as f64 / most as f64;
+        (
+            across as f32 * columns.len() as f32,
+            line_width / 2.0 + down as f32 * (rows.len() as f32 - line_width),
+        )
     };
-    items.push(Item::new(columns.start, 0, (columns.len(), height), Content::Plot(plot)));
+    let plot = Plot {
+        points: (0..).zip(&timeline.populations).map(point).collect(),
+        line_width,
+        color: style.colors.accent,
+    };
+    items.push(Item::new(
+        columns.start,
+        rows.start,
+        (columns.len(), rows.len()),
+        Content::Plot { snapshot, plot },
+    ));
     Ok(Band { height, items })
 }

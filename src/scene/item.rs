@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::callout::Callout;
 use crate::frame::Rgba;
 use crate::geometry::Rect;
 use crate::layout::Squares;
 use crate::text::Paragraph;
+use crate::timeline::Snapshot;
 
 /// A fill or a text covers those before it. Boards lie on all of them, and the rest on the boards.
 #[derive(Clone)]
@@ -19,6 +21,8 @@ pub struct Item {
 pub enum Content {
     Fill(Rgba),
     Text(Paragraph, Rgba),
+    /// Its corners are measured from that of the item's area.
+    Triangle([(f32, f32); 3], Rgba),
     /// The cells of one of the picture's snapshots.
     Board {
         snapshot: usize,
@@ -29,13 +33,22 @@ pub enum Content {
         squares: Squares,
         digits: Arc<[Paragraph]>,
     },
+    /// A label on those cells.
+    Callout {
+        snapshot: usize,
+        callout: Callout,
+    },
     /// A number that changes from frame to frame, at the right of its area.
     Number {
+        snapshot: usize,
         value: Value,
         digits: Arc<[Paragraph]>,
         color: Rgba,
     },
-    Plot(Plot),
+    Plot {
+        snapshot: usize,
+        plot: Plot,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -45,18 +58,27 @@ pub enum Value {
     Population,
 }
 
-/// A curve with a value for each frame. It shows faintly, and fills in as the clip plays.
+impl Value {
+    pub fn of(self, snapshot: &Snapshot) -> u128 {
+        match self {
+            Self::Clock => snapshot.clock.into(),
+            Self::Population => snapshot.population,
+        }
+    }
+}
+
+/// A curve that is drawn as the clip plays.
 #[derive(Clone)]
 pub struct Plot {
-    pub values: Vec<u128>,
-    /// The value at the top of `rows`.
-    pub most: u128,
-    /// Within the item's area. The axis lies below them.
-    pub rows: Range<usize>,
-    pub axis_width: usize,
+    /// For each frame, from the corner of the item's area. They never go left.
+    pub points: Vec<(f32, f32)>,
     pub line_width: f32,
-    pub past_color: Rgba,
-    pub future_color: Rgba,
+    pub color: Rgba,
+}
+
+impl Plot {
+    /// How much of its color the area under the curve has.
+    pub const AREA_COVERAGE: f32 = 0.28;
 }
 
 impl Item {
@@ -83,7 +105,19 @@ impl Item {
         Self::text(text, x, y, color)
     }
 
-    pub fn moved_down(self, rows: usize) -> Self {
-        Self { area: self.area.shifted(0, rows as i64), ..self }
+    /// Lines of `width` just inside `area`.
+    pub fn outline(area: Rect, width: i64, color: Rgba) -> Vec<Self> {
+        area.sides(width).map(|area| Self { area, content: Content::Fill(color) }).into()
+    }
+
+    pub fn triangle(corners: [(f32, f32); 3], color: Rgba) -> Self {
+        let pixel = |&(x, y): &(f32, f32)| Rect::new(x.floor() as i64, y.floor() as i64, 1, 1);
+        let area = corners.iter().map(pixel).reduce(Rect::union).unwrap_or_default();
+        let corners = corners.map(|(x, y)| (x - area.x as f32, y - area.y as f32));
+        Self { area, content: Content::Triangle(corners, color) }
+    }
+
+    pub fn moved(self, x: usize, y: usize) -> Self {
+        Self { area: self.area.shifted(x as i64, y as i64), ..self }
     }
 }

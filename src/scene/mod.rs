@@ -1,48 +1,56 @@
 //! The scene: what a picture shows, as boards, text and shapes with their places and colors.
 
 mod bands;
+mod callout;
 mod color_by;
 mod counter;
+mod edges;
 mod graph;
 mod item;
+mod legend;
 mod page;
+mod panels;
 mod picture;
-mod sheet;
+mod pointers;
 mod theme;
+mod titles;
 
 use std::sync::Arc;
 
-use bands::Band;
-pub use color_by::{ColorBy, SHADE_STEPS};
+pub use callout::{Callout, PlacedCallout};
+use color_by::CellPixels;
+pub use color_by::{CellLayer, ColorBy, MAX_LAYERS, SHADE_STEPS, fate_of};
 pub use item::{Content, Item, Plot, Value};
 pub use page::{Constraints, Page, Subject, board_filling};
 pub use picture::Picture;
+pub use pointers::{Label, Mark};
 pub use theme::{Color, Colors, Theme, black_or_white_on, mix};
 
 use crate::error::{Error, Result};
 use crate::frame::Rgba;
 use crate::geometry::Rect;
 use crate::layout::{Layout, Scale, Squares};
-use crate::life::Rule;
+use crate::observer::Observer;
 use crate::text::{Paragraph, Typesetter};
 use crate::timeline::{Detail, Timeline};
 
 /// Below this pitch a neighbor count cannot be read.
 pub const LEAST_PITCH_FOR_COUNTS: usize = 12;
 /// The size of a neighbor count as a share of its cell, and its limits in pixels.
-const COUNT_SIZE: f32 = 0.66;
-const COUNT_SIZE_LIMITS: (f32, f32) = (9.5, 400.0);
+const COUNT_SIZE: f32 = 0.6;
+const COUNT_SIZE_LIMITS: (f32, f32) = (9.0, 400.0);
+/// How far a count in a dead cell is from the background to the ink.
+const COUNT_STRENGTH: f32 = 0.65;
+/// The line around each of several boards gains a pixel for each so many of its text's size.
+const TEXT_PER_BORDER_PIXEL: f32 = 40.0;
 
 /// How every board of a scene looks.
 #[derive(Clone)]
 pub struct BoardStyle {
+    /// Of the first. The others have its scale and its grid.
     pub layout: Layout,
     pub color_by: ColorBy,
-    pub rule: Rule,
-    /// The cells of a finite board.
-    pub area: Option<Rect>,
-    /// Cells are painted in layers, each in one of these colors and over those before it.
-    pub layers: Vec<Rgba>,
+    pub layers: Vec<CellLayer>,
 }
 
 pub struct Scene {
@@ -55,62 +63,48 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// `timelines` are those of the page's subjects.
     pub fn new(
         picture: &Picture,
         page: &Page,
-        timeline: &Timeline,
+        timelines: &[Timeline],
         typesetter: &mut Typesetter,
+        progress: &dyn Observer,
     ) -> Result<Self> {
-        let Page { layout, area, ref bands, .. } = *page;
-        if picture.color_by == ColorBy::Fate && timeline.least_scale() < 1.0 {
+        let Page { size: (width, height), panels, ref bands, constraints, .. } = *page;
+        let least_scale = timelines.iter().map(Timeline::least_scale).fold(f64::MAX, f64::min);
+        if picture.color_by == ColorBy::Fate && least_scale < 1.0 {
             return Err(Error::usage(format!(
                 "--color-by fate needs a pixel for each cell, not --cell {}; use --cell 1, a \
                  smaller view or another coloring",
-                Scale::near(timeline.least_scale())
+                Scale::near(least_scale)
             )));
         }
-        let (style, colors) = (&bands.style, bands.style.colors);
-        let counter = match picture.has_counter_band() {
-            true => counter::counter(timeline, style, typesetter)?,
-            false => Band::default(),
-        };
-        let graph = match picture.graph {
-            true => graph::graph(&timeline.populations, style, typesetter)?,
-            false => Band::default(),
-        };
-        let mut top = area.1;
-        let [legend, counter, graph, caption] =
-            [bands.legend.clone(), counter, graph, bands.caption.clone()].map(|band| {
-                let items: Vec<_> =
-                    band.items.into_iter().map(|item| item.moved_down(top)).collect();
-                top += band.height;
-                items
-            });
-        let boards = boards(page, timeline, count_digits(picture, layout, typesetter)?);
-        let labels = match page.panels {
-            Some(panels) => {
-                panels.labels(area, timeline, picture.counter, colors.ink, typesetter)?
-            }
-            None => Vec::new(),
-        };
-        let (color_by, rule) = (picture.color_by, timeline.rule());
-        Ok(Self {
-            width: area.0,
-            height: top,
-            constraints: page.constraints,
-            colors,
-            board: BoardStyle {
-                layout,
-                color_by,
-                rule,
-                area: timeline.board(),
-                layers: color_by.layers(&colors),
-            },
-            items: [legend, caption, boards, labels, counter, graph]
-                .into_iter()
-                .flatten()
-                .collect(),
-        })
+        // All of it is one block in the middle, so that text stays close to its boards.
+        let (panels_width, panels_height) = panels.total_size();
+        let mut top = (height - panels_height - bands.height()) / 2;
+        let mut items: Vec<_> = bands.heading.clone().at(0, top).collect();
+        top += bands.heading.height;
+        let in_panels = panel_items(picture, page, timelines, typesetter, progress)?;
+        items.extend(in_panels.into_iter().map(|item| item.moved((width - panels_width) / 2, top)));
+        top += panels_height;
+        if bands.graph_height > 0 {
+            let last = panels.boards.count - 1;
+            items.extend(
+                graph::graph(&timelines[0], last, most_cells(timelines), &bands.style, typesetter)?
+                    .at(0, top),
+            );
+            top += bands.graph_height;
+        }
+        items.extend(bands.legend.clone().at(0, top));
+        items.extend(bands.caption.clone().at(0, top + bands.legend.height));
+
+        let (layout, colors, color_by) = (page.layouts[0], bands.style.colors, picture.color_by);
+        let marks: Vec<_> = picture.mark_colors().into_iter().map(Color::rgba).collect();
+        let pixels = CellPixels { side: cell_side(layout), has_alpha: constraints.has_alpha };
+        let board =
+            BoardStyle { layout, color_by, layers: color_by.layers(&colors, &marks, pixels) };
+        Ok(Self { width, height, constraints, colors, board, items })
     }
 
     /// The size of the finished picture, in pixels.
@@ -129,6 +123,14 @@ impl Scene {
         self.items.iter().any(|item| matches!(item.content, Content::NeighborCounts { .. }))
     }
 
+    /// The color of the neighbor count in a cell of `layer`, or in a dead one.
+    pub fn count_color(&self, layer: Option<&CellLayer>) -> Rgba {
+        match layer.filter(|layer| layer.is_full() && layer.color[3] == 255) {
+            Some(layer) => black_or_white_on(layer.color),
+            None => mix(self.colors.dead, self.colors.ink, COUNT_STRENGTH),
+        }
+    }
+
     /// What its snapshots have to hold.
     pub fn detail(&self) -> Detail {
         let color_by = self.board.color_by;
@@ -139,22 +141,70 @@ impl Scene {
     }
 }
 
-/// One board in the middle of the page's area, or one in each panel, with any neighbor counts.
-fn boards(page: &Page, timeline: &Timeline, digits: Option<Arc<[Paragraph]>>) -> Vec<Item> {
-    let (size, mut items) = (page.layout.size(), Vec::new());
-    for snapshot in 0..timeline.frames_of(0).count() {
-        let (corner, room) = match page.panels {
-            Some(panels) => (panels.corner_of(snapshot, page.area), (panels.width, panels.height)),
-            None => ((0, 0), page.area),
-        };
-        let (x, y) = (corner.0 + (room.0 - size.0) / 2, corner.1 + (room.1 - size.1) / 2);
-        let counts = digits.clone().zip(page.layout.squares);
-        let counts =
-            counts.map(|(digits, squares)| Content::NeighborCounts { snapshot, squares, digits });
-        items.extend(counts.map(|counts| Item::new(x, y, size, counts)));
-        items.push(Item::new(x, y, size, Content::Board { snapshot }));
+/// The boards, and all that goes with each. They are numbered as a picture's snapshots are.
+fn panel_items(
+    picture: &Picture,
+    page: &Page,
+    timelines: &[Timeline],
+    typesetter: &mut Typesetter,
+    progress: &dyn Observer,
+) -> Result<Vec<Item>> {
+    let (panels, mut items) = (page.panels, Vec::new());
+    let (style, most, per_subject) =
+        (&panels.style, most_cells(timelines), panels.boards.count / timelines.len());
+    let digits = count_digits(picture, page.layouts[0], typesetter)?;
+    let mut titles = titles::titles(picture, page, timelines, typesetter)?.into_iter();
+    for (index, (subject, timeline)) in page.subjects.iter().zip(timelines).enumerate() {
+        let callouts = callout::callouts(&subject.labels, timeline, style, typesetter, progress)?;
+        let (layout, [title_top, counter_top, graph_top]) = (timeline.layout, panels.band_tops());
+        for snapshot in index * per_subject..(index + 1) * per_subject {
+            let (area, mut own) = (panels.board_area(layout.size()), Vec::new());
+            let on_board = |content| Item { area, content };
+            own.push(on_board(Content::Board { snapshot }));
+            if let Some((digits, squares)) = digits.clone().zip(layout.squares) {
+                own.push(on_board(Content::NeighborCounts { snapshot, squares, digits }));
+            }
+            own.extend(
+                callouts
+                    .iter()
+                    .cloned()
+                    .map(|callout| on_board(Content::Callout { snapshot, callout })),
+            );
+            if let Some(topology) = subject.edges {
+                own.extend(edges::edge_items(topology, area, panels.margin, &style.colors));
+            } else if panels.boards.count > 1 {
+                let width = 1 + (style.unit / TEXT_PER_BORDER_PIXEL) as i64;
+                own.extend(Item::outline(area.padded(width), width, style.colors.grid));
+            }
+            let title_rows = title_top..title_top + panels.title_height;
+            own.extend(titles.next().map(|title| {
+                Item::centered_text(title, 0..style.width, title_rows, style.colors.ink)
+            }));
+            if panels.counter_height > 0 {
+                own.extend(
+                    counter::counter(timeline, snapshot, most, style, typesetter)?
+                        .at(0, counter_top),
+                );
+            }
+            if panels.graph_height > 0 {
+                own.extend(
+                    graph::graph(timeline, snapshot, most, style, typesetter)?.at(0, graph_top),
+                );
+            }
+            let (x, y) = panels.corner_of(snapshot);
+            items.extend(own.into_iter().map(|item| item.moved(x, y)));
+        }
     }
-    items
+    Ok(items)
+}
+
+fn most_cells(timelines: &[Timeline]) -> u128 {
+    timelines.iter().flat_map(|timeline| &timeline.populations).copied().max().unwrap_or(0)
+}
+
+/// The pixels of a cell inside its grid lines; 0 if cells are blended.
+fn cell_side(layout: Layout) -> usize {
+    layout.squares.map_or(0, |Squares { pitch, grid }| pitch - grid)
 }
 
 /// The digits for neighbor counts, if they are wanted and the cells are large enough.
@@ -163,10 +213,9 @@ fn count_digits(
     layout: Layout,
     typesetter: &mut Typesetter,
 ) -> Result<Option<Arc<[Paragraph]>>> {
-    let inside = layout.squares.map_or(0, |Squares { pitch, grid }| pitch - grid);
-    if !picture.neighbors || inside + 1 < LEAST_PITCH_FOR_COUNTS {
+    if !picture.neighbors || cell_side(layout) + 1 < LEAST_PITCH_FOR_COUNTS {
         return Ok(None);
     }
     let (smallest, largest) = COUNT_SIZE_LIMITS;
-    typesetter.digits((inside as f32 * COUNT_SIZE).clamp(smallest, largest)).map(Some)
+    typesetter.digits((cell_side(layout) as f32 * COUNT_SIZE).clamp(smallest, largest)).map(Some)
 }

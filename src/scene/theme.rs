@@ -24,6 +24,10 @@ impl Color {
         Self([red, green, blue, 255])
     }
 
+    pub(super) fn rgba(self) -> Rgba {
+        self.0
+    }
+
     pub(super) fn is_transparent(self) -> bool {
         self.0[3] == 0
     }

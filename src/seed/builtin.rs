@@ -21,16 +21,24 @@ macro_rules! embed {
 }
 
 const FILES: &[(&str, &str)] = &embed![
+    "cell",
     "block",
+    "tub",
+    "boat",
     "beehive",
+    "loaf",
+    "eater",
     "blinker",
     "toad",
     "beacon",
     "pulsar",
     "quasar",
     "pentadecathlon",
+    "queen-bee-shuttle",
     "glider",
     "lwss",
+    "mwss",
+    "hwss",
     "loafer",
     "copperhead",
     "glider-gun",
@@ -39,6 +47,8 @@ const FILES: &[(&str, &str)] = &embed![
     "spacefiller",
     "honey-farm",
     "diehard",
+    "b-heptomino",
+    "pi-heptomino",
     "r-pentomino",
     "acorn",
 ];

@@ -30,13 +30,11 @@ impl Seed {
             check_memory(cells.bytes(), options.max_memory)?;
         }
         let body = cells.bounds().unwrap_or_default();
-        let mut seed = Self::new(
-            NAME.as_ref(),
-            ParsedPattern::of_cells(cells, body, Edges::Infinite),
-            options,
-        )?;
-        seed.placement.origin = (0, 0);
-        Ok(seed)
+        let parsed = ParsedPattern {
+            origin: (0, 0),
+            ..ParsedPattern::of_cells(cells, body, Edges::Infinite)
+        };
+        Self::new(NAME.as_ref(), parsed, options)
     }
 
     /// Rows of cells from the top, `true` for alive. As with a matrix in a file, the rows are the

@@ -1,5 +1,6 @@
 //! Seeds: where the first generation comes from, and the world that it is placed in.
 
+mod addition;
 mod apgcode;
 mod builtin;
 mod coordinates;
@@ -16,15 +17,18 @@ mod picture;
 mod placement;
 mod rle;
 mod rle_body;
+mod rle_writer;
 mod soup;
 mod text;
 mod typed;
+mod words;
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+pub use addition::{Addition, Turn};
 pub use builtin::{Builtin, builtins};
 pub use options::SeedOptions;
 use parsed::{Format, ParsedPattern};
@@ -34,16 +38,25 @@ use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::life::{Pattern, Resources, Rule, Topology, World};
 
-const LONGEST_CODE_NAME: usize = 100;
+/// A name becomes a file's, and the codes of large patterns and long texts would be too long for that.
+const LONGEST_NAME_CHARACTERS: usize = 60;
 
 /// Generation 0, with its rule and its edges.
 #[derive(Clone)]
 pub struct Seed {
     name: OsString,
-    reading: Option<String>,
+    /// How its file was read, and how many live cells that gave.
+    reading: Option<(String, u128)>,
     pattern: Pattern,
+    /// The pattern before its cells were flipped, if any were.
+    untouched: Option<Pattern>,
     pub(crate) max_memory: u64,
-    pub(crate) path: Option<PathBuf>,
+    /// The files that it was read from.
+    pub(crate) paths: Vec<PathBuf>,
+    /// Whether it spells words, and so has a use for a font.
+    pub(crate) has_words: bool,
+    /// Of a soup.
+    pub(crate) density: Option<f64>,
     rule: Rule,
     pub(crate) placement: Placement,
     /// The view, unless a size is asked for or the action outgrows it.
@@ -54,34 +67,43 @@ pub struct Seed {
 
 impl Seed {
     /// Loads what the command's `SEED` names: a file, `-` for standard input, `random`, a
-    /// built-in or an apgcode.
+    /// built-in, an apgcode or `text:WORDS`.
     pub fn load(source: impl AsRef<Path>, options: &SeedOptions) -> Result<Self> {
-        let path = source.as_ref();
+        let (path, own_name) = (source.as_ref(), Self::name_of(&source));
         let name = path.to_string_lossy();
         if name == "-" {
-            let seed = Self::read(std::io::stdin().lock(), "stdin", options);
+            let seed = Self::read(std::io::stdin().lock(), own_name, options);
             // It may be a file, which must not be overwritten either.
-            let path = Some("/dev/stdin".into());
-            return Ok(Self { path, ..seed.map_err(|error| error.at("standard input"))? });
+            return Ok(seed
+                .map_err(|error| error.at("standard input"))?
+                .read_from("/dev/stdin".as_ref()));
         }
         if Self::is_soup(path) {
             let soup = soup::generate(options)?;
             // A number that was drawn goes into the name, so that the next soup does not replace it.
             let drawn = soup.rng_seed.filter(|_| options.rng_seed.is_none());
-            let name = drawn.map_or("random".into(), |number| format!("random-{number}"));
-            return Self::new(name.as_ref(), soup, options);
+            return Self::new(
+                &drawn.map_or(own_name, |number| format!("random-{number}").into()),
+                soup,
+                options,
+            );
         }
         if let Some(builtin) = builtins().find(|builtin| is_named(path, builtin.name)) {
             return builtin.load(options);
         }
         if apgcode::is_one(&name) && !path.is_file() {
-            // The name becomes a file's, and codes of large patterns are too long for that.
-            let short_name = &name[..name.len().min(LONGEST_CODE_NAME)];
-            return Self::new(short_name.as_ref(), apgcode::read(&name)?, options);
+            return Self::new(&own_name, apgcode::read(&name)?, options);
+        }
+        if let Some(text) = name.strip_prefix(words::PREFIX).filter(|_| !path.is_file()) {
+            return Ok(Self {
+                has_words: true,
+                ..Self::new(&own_name, words::spell(text, options)?, options)?
+            });
         }
         if path.is_dir() {
             return Err(Error::input(format!(
-                "{name} is a folder; give a pattern file or a name from --list"
+                "{name} is a folder; give a pattern file or a name from --list, or draw each of \
+                 its files with -o 'gifs/{{name}}.gif'"
             )));
         }
         let file = File::open(path).map_err(|cause| {
@@ -94,12 +116,39 @@ impl Seed {
         if let Ok(metadata) = file.metadata() {
             detect::check_length(metadata.len()).map_err(|error| error.at(&name))?;
         }
-        let seed = Self::read(file, stem(path), options).map_err(|error| error.at(&name))?;
+        let seed = Self::read(file, own_name, options).map_err(|error| error.at(&name))?;
         let warnings = seed.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
-        Ok(Self { path: Some(path.into()), warnings, ..seed })
+        Ok(Self { warnings, ..seed.read_from(path) })
     }
 
-    pub(crate) fn is_soup(source: &Path) -> bool {
+    fn read_from(mut self, path: &Path) -> Self {
+        self.paths.push(path.into());
+        self
+    }
+
+    /// The [name](Seed::name) that `source` has when it is loaded, but for a soup's drawn number.
+    pub fn name_of(source: impl AsRef<Path>) -> OsString {
+        let (path, text) = (source.as_ref(), source.as_ref().to_string_lossy());
+        let shortened =
+            |name: &str| name.chars().take(LONGEST_NAME_CHARACTERS).collect::<String>().into();
+        let mut known = builtins().map(|builtin| builtin.name).chain(["random"]);
+        if text == "-" {
+            "stdin".into()
+        } else if let Some(name) = known.find(|name| is_named(path, name)) {
+            name.into()
+        } else if path.is_file() {
+            stem(path)
+        } else if let Some(words) = text.strip_prefix(words::PREFIX) {
+            shortened(&words::name_of(words))
+        } else if apgcode::is_one(&text) {
+            shortened(&text)
+        } else {
+            stem(path)
+        }
+    }
+
+    /// Whether `source` stands for a random soup.
+    pub fn is_soup(source: &Path) -> bool {
         is_named(source, "random")
     }
 
@@ -110,8 +159,11 @@ impl Seed {
 
     fn new(name: &OsStr, mut parsed: ParsedPattern, options: &SeedOptions) -> Result<Self> {
         let (rule, grid) = parsed.rule_and_grid(options.rule.as_deref())?;
+        let population = || parsed.pattern.read(|cells| cells.population());
+        let reading = parsed.reading().map(|how| (how, population()));
+        let paths = addition::add_all(&mut parsed, rule, options)?;
+        let untouched = addition::toggle_all(&mut parsed, options)?;
         let placement = Placement::new(&parsed, grid, options)?;
-        let reading = parsed.reading();
         let idle = [
             (
                 options.alive.is_some() && !matches!(parsed.format, Format::Typed { .. }),
@@ -143,7 +195,13 @@ impl Seed {
             reading,
             pattern,
             max_memory: options.max_memory,
-            path: None,
+            untouched,
+            paths,
+            has_words: options
+                .additions
+                .iter()
+                .any(|addition| addition.source.to_string_lossy().starts_with(words::PREFIX)),
+            density: rng_seed.map(|_| options.density.unwrap_or(soup::USUAL_DENSITY)),
             rule,
             placement,
             usual_view: None,
@@ -160,7 +218,12 @@ impl Seed {
 
     /// How its file was read, such as `typed board, 6x6, '#' alive`; `None` if it had none.
     pub fn reading(&self) -> Option<&str> {
-        self.reading.as_deref()
+        self.reading.as_ref().map(|(how, _)| how.as_str())
+    }
+
+    /// The number of live cells in its file, before any were added or flipped.
+    pub fn population_as_read(&self) -> Option<u128> {
+        self.reading.as_ref().map(|&(_, population)| population)
     }
 
     /// The number of live cells.
@@ -200,14 +263,27 @@ impl Seed {
         self.pattern.read(|cells| cells.bounds())
     }
 
+    /// The number that makes the same soup again, if it is one.
+    pub fn rng_seed(&self) -> Option<u64> {
+        self.rng_seed
+    }
+
     pub(crate) fn world(&self, threads: usize) -> Result<World> {
+        self.world_of(&self.pattern, threads)
+    }
+
+    pub(crate) fn is_toggled(&self) -> bool {
+        self.untouched.is_some()
+    }
+
+    /// The world in which no cell was flipped, if any was.
+    pub(crate) fn untouched_world(&self, threads: usize) -> Result<Option<World>> {
+        self.untouched.as_ref().map(|pattern| self.world_of(pattern, threads)).transpose()
+    }
+
+    fn world_of(&self, pattern: &Pattern, threads: usize) -> Result<World> {
         let board = self.placement.board.zip(self.placement.topology);
-        World::new(
-            &self.pattern,
-            board,
-            self.rule,
-            Resources { threads, max_memory: self.max_memory },
-        )
+        World::new(pattern, board, self.rule, Resources { threads, max_memory: self.max_memory })
     }
 }
 

@@ -1,5 +1,8 @@
 //! The options that decide how a seed is read and placed.
 
+use std::path::PathBuf;
+
+use super::addition::Addition;
 use crate::geometry::Size;
 use crate::growable::Growable;
 use crate::life::Edges;
@@ -24,6 +27,12 @@ pub struct SeedOptions {
     pub density: Option<f64>,
     /// Fixes a random soup; drawn and reported if `None`.
     pub rng_seed: Option<u64>,
+    /// Other seeds in the same world.
+    pub additions: Vec<Addition>,
+    /// Cells to flip, from the top-left of the seed as written.
+    pub toggles: Vec<(i64, i64)>,
+    /// A font file for a seed that spells words.
+    pub font: Option<PathBuf>,
     /// The most memory, in bytes, that the cells may take.
     pub max_memory: u64,
     #[doc(hidden)]
@@ -42,6 +51,9 @@ impl Default for SeedOptions {
             alive: None,
             density: None,
             rng_seed: None,
+            additions: Vec::new(),
+            toggles: Vec::new(),
+            font: None,
             max_memory,
             non_exhaustive: Growable,
         }

@@ -25,6 +25,8 @@ pub struct ParsedPattern {
     pub pattern: Pattern,
     /// Everything that the file spells out, dead cells included.
     pub body: Rect,
+    /// What the positions that a user gives and gets are measured from: as a rule, the body's top-left.
+    pub origin: (i64, i64),
     /// The width and height that an RLE header claims.
     pub claimed: Option<(i64, i64)>,
     /// Where the file puts the body's top-left, from the center of a bounded grid.
@@ -42,6 +44,7 @@ impl ParsedPattern {
         Self {
             pattern,
             body,
+            origin: (body.x, body.y),
             claimed: None,
             position: None,
             rule: None,

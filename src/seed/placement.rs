@@ -30,7 +30,7 @@ impl Placement {
         let sides = |size: Size| (i64::from(size.width()), i64::from(size.height()));
         let grid_size = bounded.filter(|_| topology.is_some()).map(|(size, _)| sides(size));
         let own_size = (topology.is_some() || parsed.rng_seed.is_some()).then_some(written);
-        let mut placement = Self { origin: (body.x, body.y), board: None, topology };
+        let mut placement = Self { origin: parsed.origin, board: None, topology };
         let Some((width, height)) = options.board.map(sides).or(grid_size).or(own_size) else {
             return Ok(placement);
         };
@@ -53,7 +53,15 @@ impl Placement {
         if x.unsigned_abs().max(y.unsigned_abs()) > MAX_COORDINATE as u64 {
             return Err(Error::usage("--at is past the coordinate limit of 2^59"));
         }
-        let board = Rect::new(body.x - x, body.y - y, width, height);
+        let mut board = Rect::new(body.x - x, body.y - y, width, height);
+        // Added seeds that would fall off the board move the whole pattern to its middle.
+        if options.at.is_none()
+            && !options.additions.is_empty()
+            && let Some(live) =
+                parsed.pattern.read(|cells| cells.bounds()).filter(|&live| !board.contains(live))
+        {
+            board = live.resized(width, height);
+        }
         if let Some(topology) = topology {
             check_board_size(width, height, options.max_memory)?;
             check_fit(parsed, board, topology)?;

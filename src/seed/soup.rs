@@ -9,8 +9,10 @@ use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::life::{Cells, Edges, check_board_size};
 
+pub const USUAL_DENSITY: f64 = 0.5;
+
 pub fn generate(options: &SeedOptions) -> Result<ParsedPattern> {
-    let density = options.density.unwrap_or(0.5);
+    let density = options.density.unwrap_or(USUAL_DENSITY);
     if !(0.0..=1.0).contains(&density) {
         return Err(Error::usage(format!(
             "--density must be from 0 to 1, such as 0.35, not {density}"

@@ -1,6 +1,7 @@
 //! The timeline: for each frame its time, its generation and its viewport.
 
 mod fit;
+mod overlay;
 mod path;
 mod playback;
 mod repeats;
@@ -10,6 +11,7 @@ mod shading;
 use std::ops::Range;
 
 use fit::fitting_path;
+pub use overlay::Overlay;
 use path::Path;
 pub use playback::{MAX_APNG_FPS, MAX_GIF_FPS, Playback, Rate, Timing};
 use repeats::Repeats;
@@ -23,7 +25,7 @@ use crate::analysis::{
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::layout::{Layout, Viewport};
-use crate::life::{CellSet, Cells, Rule, World};
+use crate::life::{CellSet, Cells, World};
 use crate::observer::{Observer, Stage};
 
 /// How long a camera that fits takes for a move. It is brief where each changed pixel costs bytes.
@@ -39,6 +41,8 @@ pub enum Showing {
     TimedFrames,
     /// At one rate, so that a hold repeats a frame.
     EvenFrames,
+    /// Each once, with no time to it.
+    Pages,
     LastFrame,
     AllFramesAtOnce,
 }
@@ -55,7 +59,7 @@ pub struct Timeline {
     pub steps: Steps,
     showing: Showing,
     repeats: Repeats,
-    layout: Layout,
+    pub layout: Layout,
     camera: Camera,
     board: Option<Rect>,
     pub ending: Ending,
@@ -95,7 +99,8 @@ impl Timeline {
             last: analysis.last,
             populations: analysis.populations.clone(),
         };
-        let is_puffer = matches!(analysis.finding, Some(Finding::Puffer { .. }));
+        let is_puffer = matches!(analysis.finding, Some(Finding::Puffer { .. }))
+            && analysis.loop_period.is_some();
         match &analysis.core {
             Some(core) => timeline.wait_for_ships(core, request.history, progress)?,
             None if is_puffer => timeline.wait_for_debris(request, progress)?,
@@ -183,7 +188,7 @@ impl Timeline {
     }
 
     pub fn is_animated(&self) -> bool {
-        matches!(self.showing, Showing::TimedFrames | Showing::EvenFrames)
+        matches!(self.showing, Showing::TimedFrames | Showing::EvenFrames | Showing::Pages)
     }
 
     pub fn frames_of(&self, picture: u64) -> Range<u64> {
@@ -193,7 +198,7 @@ impl Timeline {
 
     /// The length of one play, holds included.
     pub fn seconds(&self) -> f64 {
-        if self.is_animated() {
+        if self.is_animated() && self.showing != Showing::Pages {
             self.timing.start_of(self.repeats.pictures_per_play())
         } else {
             0.0
@@ -215,16 +220,7 @@ impl Timeline {
         self.lead_in.clone()
     }
 
-    pub fn rule(&self) -> Rule {
-        self.lead_in.rule()
-    }
-
-    /// The cells of a finite board.
-    pub fn board(&self) -> Option<Rect> {
-        self.board
-    }
-
-    fn steady_motion(&self) -> Motion {
+    pub fn steady_motion(&self) -> Motion {
         if let Camera::Steady(motion) = self.camera { motion } else { Motion::STILL }
     }
 
@@ -260,6 +256,12 @@ impl Timeline {
             (self.layout.viewport, self.steps.generation_of(frame) - self.steps.first);
         match &self.camera {
             Camera::Moving(path) => path.viewport_of(frame),
+            // Panels side by side would look ragged if their grids did not line up.
+            Camera::Steady(_)
+                if self.showing == Showing::AllFramesAtOnce && self.layout.squares.is_some() =>
+            {
+                Viewport { cells: self.view_of(frame), ..viewport }
+            }
             Camera::Steady(motion) if motion.moves() => {
                 // The camera moves in whole pixels where that keeps cells sharp.
                 let units =
@@ -326,8 +328,9 @@ fn play(
     let laps = Repeats { laps: analysis.laps, ..Repeats::once(frames) };
     Ok(match showing {
         Showing::LastFrame | Showing::AllFramesAtOnce => (Repeats::once(1), Timing::even(1, fps)),
+        Showing::Pages => (Repeats::once(frames), Timing::even(frames, fps)),
         Showing::TimedFrames => {
-            (laps, playback.timing(laps.pictures_per_play(), fps, analysis.is_seamless()))
+            (laps, playback.timing(laps.pictures_per_play(), fps, analysis.is_seamless))
         }
         Showing::EvenFrames => {
             let pictures = |hold: Option<f64>| (hold.unwrap_or(0.0) * fps).round() as u64;

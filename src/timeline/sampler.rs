@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
-use super::Timeline;
-use super::shading::{Piece, Shader, keep_for_trails};
+use super::shading::{Piece, Shader, fill_gaps};
+use super::{Overlay, Timeline};
 use crate::error::Result;
+use crate::geometry::Rect;
 use crate::layout::Viewport;
-use crate::life::{Bitmap, CellSet, World};
+use crate::life::{Bitmap, CellSet, Rule, World};
 use crate::observer::Observer;
 
 /// What a snapshot holds besides the frame's own cells.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Detail {
     /// So many generations before the frame.
     pub history: u64,
@@ -29,14 +30,34 @@ pub struct Snapshot {
     /// 0 unless the timeline has populations.
     pub population: u128,
     pub viewport: Viewport,
+    pub rule: Rule,
+    /// The cells of a finite board.
+    pub board: Option<Rect>,
     /// A bit for each cell, or if there are `shades` for each pixel that holds a live one.
     pub cells: Arc<Bitmap>,
     /// Under a pixel a cell: the pieces of rows that are not blank, in reading order.
     pub shades: Option<Arc<Vec<Piece>>>,
     /// The same window in the generations before, latest first.
     pub past: Vec<Arc<Bitmap>>,
+    /// The same window in each set of the overlay.
+    pub overlays: Vec<Arc<Bitmap>>,
     /// The window and one cell all around it, for counting neighbors.
     pub surroundings: Option<Arc<Bitmap>>,
+}
+
+impl Snapshot {
+    /// Whether a live cell lies in some `pixels` of its viewport.
+    pub fn has_cells_in(&self, pixels: Rect) -> bool {
+        let Viewport { offset, scale, .. } = self.viewport;
+        let (offset, scale) =
+            if self.shades.is_some() { ((0.0, 0.0), 1.0) } else { (offset, scale) };
+        let bits = |start: i64, end: i64, offset: f64| {
+            (offset + start as f64 / scale) as i64..(offset + end as f64 / scale).ceil() as i64
+        };
+        let (columns, rows) =
+            (bits(pixels.x, pixels.right(), offset.0), bits(pixels.y, pixels.bottom(), offset.1));
+        self.cells.has_any_in(Rect::spanning(columns, rows))
+    }
 }
 
 /// One generation through one viewport.
@@ -57,27 +78,27 @@ pub struct Sampler {
     world: World,
     /// Latest first.
     past: VecDeque<Past>,
+    /// At generation 0, and as it is now.
+    overlay: (Overlay, Overlay),
     shader: Shader,
     latest: Option<(u64, Snapshot)>,
 }
 
 impl Sampler {
-    pub fn new(timeline: &Timeline, detail: Detail) -> Self {
-        let world = timeline.lead_in.clone();
-        Self { detail, world, past: VecDeque::new(), shader: Shader::default(), latest: None }
+    pub fn new(timeline: &Timeline, detail: Detail, overlay: Overlay) -> Self {
+        let (world, overlay) = (timeline.lead_in.clone(), (overlay.clone(), overlay));
+        Self {
+            detail,
+            world,
+            overlay,
+            past: VecDeque::new(),
+            shader: Shader::default(),
+            latest: None,
+        }
     }
 
-    /// The snapshots that one picture shows. Pictures have to be taken in order.
-    pub fn picture(
-        &mut self,
-        timeline: &Timeline,
-        picture: u64,
-        progress: &dyn Observer,
-    ) -> Result<Vec<Snapshot>> {
-        timeline.frames_of(picture).map(|frame| self.take(timeline, frame, progress)).collect()
-    }
-
-    fn take(
+    /// Frames are quickest in order.
+    pub fn take(
         &mut self,
         timeline: &Timeline,
         frame: u64,
@@ -86,7 +107,9 @@ impl Sampler {
         let (generation, viewport) =
             (timeline.steps.generation_of(frame), timeline.viewport_of(frame));
         match &self.latest {
-            Some((_, latest)) if latest.frame > frame => *self = Self::new(timeline, self.detail),
+            Some((_, latest)) if latest.frame > frame => {
+                *self = Self::new(timeline, self.detail, self.overlay.0.clone())
+            }
             Some((shown, latest)) if (*shown, latest.viewport) == (generation, viewport) => {
                 return Ok(Snapshot { frame, ..latest.clone() });
             }
@@ -105,23 +128,35 @@ impl Sampler {
         // The shades of a loop have to come round too.
         let adapts = timeline.loop_period.is_none();
         let Sample { cells, mut shades } = sample(&mut self.shader, &self.world, camera, adapts);
-        let mut past = Vec::new();
+        self.overlay.1.advance_to(generation, progress)?;
+        let mut others = Vec::new();
+        for set in self.overlay.1.sets() {
+            others.push(sample(&mut self.shader, set, camera, false));
+        }
+        let overlay_count = others.len();
         for earlier in &self.past {
-            let earlier = match earlier {
+            others.push(match earlier {
                 Past::Sampled(earlier) => earlier.clone(),
                 Past::Whole(world) => sample(&mut self.shader, world, camera, false),
-            };
-            past.push(earlier.cells);
-            if let Some((shades, earlier)) = shades.as_mut().zip(earlier.shades) {
-                keep_for_trails(Arc::make_mut(shades), &earlier);
-            }
+            });
         }
+        if let Some(shades) = &mut shades {
+            others
+                .iter()
+                .flat_map(|other| &other.shades)
+                .for_each(|other| fill_gaps(Arc::make_mut(shades), other));
+        }
+        let mut overlays: Vec<_> = others.into_iter().map(|other| other.cells).collect();
+        let past = overlays.split_off(overlay_count);
         let surroundings = || Arc::new(self.world.paint_across_edges(viewport.cells.padded(1)));
         let snapshot = Snapshot {
             frame,
             clock: timeline.clock_of(frame),
             population: timeline.populations.get(frame as usize).copied().unwrap_or(0),
             viewport,
+            rule: self.world.rule(),
+            board: timeline.board,
+            overlays,
             cells,
             shades,
             past,
@@ -133,7 +168,7 @@ impl Sampler {
 
 fn sample(
     shader: &mut Shader,
-    world: &World,
+    world: &dyn CellSet,
     (viewport, moves): (Viewport, bool),
     adapts: bool,
 ) -> Sample {

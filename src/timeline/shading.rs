@@ -6,7 +6,7 @@
 use fearless_simd::{Level, dispatch};
 
 use crate::frame::SLACK;
-use crate::life::{CellSet, Density, PixelGrid, World};
+use crate::life::{CellSet, Density, PixelGrid};
 
 /// Shades go from 0, for the background, to this.
 pub const FULL_SHADE: u8 = 15;
@@ -43,7 +43,7 @@ pub struct Shader {
 
 impl Shader {
     /// The pieces of rows that have cells, in reading order. Unless it `adapts`, it keeps its first exposure.
-    pub fn shades(&mut self, world: &World, grid: PixelGrid, adapts: bool) -> Vec<Piece> {
+    pub fn shades(&mut self, world: &dyn CellSet, grid: PixelGrid, adapts: bool) -> Vec<Piece> {
         self.density.reset(grid);
         world.count_into(&mut self.density);
         let cells = (grid.cells_per_pixel * grid.cells_per_pixel) as f32;
@@ -110,8 +110,8 @@ fn shade(counts: &[f32], gain: f32, full_count: f32, shades: &mut [u8]) {
     }
 }
 
-/// Gives each empty pixel the shade that it had `earlier`, for its trail.
-pub fn keep_for_trails(pieces: &mut Vec<Piece>, earlier: &[Piece]) {
+/// Gives each empty pixel the shade that it has in `earlier`, for a trail or an overlay.
+pub fn fill_gaps(pieces: &mut Vec<Piece>, earlier: &[Piece]) {
     pieces.extend(earlier);
     pieces.sort_by_key(|piece| (piece.y, piece.x));
     pieces.dedup_by(|earlier, piece| {
