@@ -46,12 +46,36 @@ pub fn extras() {
     heading("1080p soup GIF, 200 frames | ms | Times the plain one | Target");
     let job = format!("{} -n 199 -o a.gif", soup_at_1080p());
     let plain = millis(&job);
-    for (flags, target) in
-        [("--counter --graph --caption Soup", 2), ("--color-by age", 3), ("--color-by trail", 3)]
-    {
+    for (flags, target) in [
+        ("--counter --graph --caption Soup", 2),
+        ("--color-by age", 3),
+        ("--color-by trail", 3),
+        ("--label 20,20,30x30:one --label 120,90,30x30:two", 2),
+        ("--mark 0,0,80x135:red --mark 160,0,80x135:blue", 2),
+        ("--toggle 120,67 --color-by difference", 2),
+    ] {
         let time = millis(&format!("{job} {flags}"));
         println!("| `{flags}` | {time:.1} | {:.2} | {target} |", time / plain);
     }
+    Soup::new(80, 135, 0.35).write_rle("third.rle", Some('P'));
+    let time = millis(
+        "lifereel third.rle third.rle third.rle --columns 3 --cell 8 --stop never -n 199 -o a.gif",
+    );
+    println!("| Three panels of a third each | {time:.1} | {:.2} | 2 |", time / plain);
+}
+
+pub fn batch() {
+    std::fs::create_dir("small").expect("a writable folder");
+    for number in 0..1000 {
+        Soup::new(8, 8, 0.4).write_rle(&format!("small/{number}.rle"), Some('P'));
+    }
+    let program = env!("CARGO_BIN_EXE_lifereel");
+    let one_by_one = millis(&format!(
+        r#"sh -c 'for seed in small/*; do "$0" $seed -o "gifs/{{name}}.gif"; done' '{program}'"#
+    ));
+    let together = millis("lifereel small -o gifs/{name}.gif");
+    heading("1,000 soups of 8x8 | Shell loop, ms | Batch, ms | Times faster | Target");
+    println!("| A GIF each | {one_by_one:.0} | {together:.0} | {:.2} | 2 |", one_by_one / together);
 }
 
 /// Boards for drawing. The last has ten times the cells of the one before, and is over 4K at 8
@@ -70,6 +94,9 @@ const JOBS: &[(&str, &str)] = &[
     ("PNG sequence", "soup.rle -o frames/"),
     ("One PNG", "soup.rle -o a.png"),
     ("Sheet of 12", "soup.rle --step 9 --sheet 4 --cell 4 -o a.png"),
+    ("SVG", "soup.rle -o a.svg"),
+    ("PDF of 12 pages", "soup.rle --step 9 -o a.pdf"),
+    ("RLE", "soup.rle -o a.rle"),
     ("y4m", "soup.rle -o /dev/null --format y4m"),
     ("MP4", "soup.rle -o a.mp4"),
     ("MOV", "soup.rle -o a.mov"),

@@ -23,13 +23,14 @@ mod cli {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 9] = [
+    let sections: [(&str, fn()); 10] = [
         ("ffmpeg", peers::beside_ffmpeg),
         ("gifsicle", peers::beside_gifsicle),
         ("bgolly", peers::beside_bgolly),
         ("memory", features::memory),
         ("builtins", features::builtins),
         ("extras", features::extras),
+        ("batch", features::batch),
         ("film", defaults::film),
         ("defaults", defaults::collections),
         ("features", features::table),

@@ -57,6 +57,8 @@ pub struct Request {
     pub usual_view: Option<Rect>,
     /// Whether the camera may start to zoom without being asked to.
     pub may_zoom: bool,
+    /// Whether the seed is a title, which has to start large and in the middle.
+    pub is_title: bool,
     /// Whether the camera goes along with a spaceship without being asked to.
     pub follows_ships: bool,
     /// Drawing looks at so many generations before each frame.

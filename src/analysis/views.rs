@@ -14,6 +14,8 @@ use crate::life::{CellSet, World};
 
 /// A seed that spans less than this share of a view's width and of its height is a speck.
 const SPECK_SHARE: f64 = 0.2;
+/// For a title, that share is this.
+const SMALL_TITLE_SHARE: f64 = 0.7;
 /// A camera that fits looks at the action this often, in seconds. It takes about as long to move.
 const SECONDS_BETWEEN_LOOKS: f64 = 0.4;
 /// Each look takes the world apart, so a long clip is looked at no more often than this.
@@ -95,7 +97,13 @@ impl<'r> ViewFinder<'r> {
     }
 
     fn look(&mut self, world: &World) -> Result<Rect> {
-        let window = self.framer.fixed(world)?;
+        let mut window = self.framer.fixed(world)?;
+        if self.request.is_title {
+            let home = self.home;
+            let (x, y) =
+                (home.x + home.right() - window.right(), home.y + home.bottom() - window.bottom());
+            window = window.union(Rect { x, y, ..window });
+        }
         let window = self.windows.last().map_or(window, |&(_, earlier)| earlier.union(window));
         let window =
             self.request.board.and_then(|board| board.intersection(window)).unwrap_or(window);
@@ -129,7 +137,9 @@ impl<'r> ViewFinder<'r> {
         let seed = first.bounds().and_then(|seed| seed.intersection(opening)).unwrap_or(opening);
         let share =
             (seed.width as f64 / whole.width as f64).max(seed.height as f64 / whole.height as f64);
-        let is_large_enough = share >= SPECK_SHARE || opening == whole;
+        let is_large_enough = share
+            >= if request.is_title { SMALL_TITLE_SHARE } else { SPECK_SHARE }
+            || opening == whole;
         if self.frames_between_looks.is_none() || is_large_enough && !is_asked_to_fit {
             return Ok((whole, steady));
         }

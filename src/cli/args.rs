@@ -18,7 +18,7 @@ use super::{help, values};
 #[command(max_term_width = 100, allow_negative_numbers = true)]
 pub struct Args {
     /// A pattern file, a typed board, a picture, an apgcode, 'random', 'text:WORDS', '-' for standard
-    /// input, or a name from --list. Several make panels, or with {name} in -o a file each
+    /// input, or a name from --list (several make panels, or with {name} in -o a file each)
     #[arg(required_unless_present_any = ["list", "completions", "summary"])]
     #[arg(id = "seed", value_name = "SEED", value_hint = ValueHint::FilePath)]
     pub seeds: Vec<PathBuf>,
@@ -133,8 +133,7 @@ pub struct PictureFlags {
     /// Whether the view moves [default: fixed with -n or --step, else what suits the pattern]
     #[arg(long, ignore_case = true)]
     pub camera: Option<Camera>,
-    /// Columns of panels. Several seeds make panels, and so do --density, --rng-seed, --rule and
-    /// --edges when repeated
+    /// Columns of panels, which come from several seeds or a repeated flag such as --rule
     #[arg(long, value_name = "N")]
     pub columns: Option<u32>,
     /// The colors

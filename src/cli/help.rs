@@ -4,10 +4,10 @@
 pub const SUMMARY: &str = "\
 Render Conway's Game of Life to a GIF, PNG frames or video
 
-Usage: lifereel [OPTIONS] SEED
+Usage: lifereel [OPTIONS] SEED...
 
-  SEED               A pattern file, a picture, 'random' or a name from --list
-  -o PATH            x.gif, x.apng, x.png, x.mp4, frames/  [out/NAME.gif]
+  SEED...            A pattern file, a picture, 'random' or a name from --list
+  -o PATH            x.gif, .apng, .png, .mp4, .pdf, frames/  [out/NAME.gif]
   -n N               Generations to draw  [a loop, or the whole story]
   --from G, --step K Start at generation G; draw every Kth
   --fps F            Frames a second  [10, or 25 if the clip speeds up]
@@ -32,5 +32,7 @@ Examples:
       Numbered PNG frames, and the ffmpeg command for them
   lifereel acorn --theme dark --counter -o acorn.mp4
       A video, through the ffmpeg on the PATH
+  lifereel block toad pulsar glider --size 1080p
+      Titled panels, in one loop
   lifereel glider -n 4 --color-by fate --sheet 5 -o handout.png
       A handout that explains the rules";

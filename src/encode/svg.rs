@@ -1,7 +1,8 @@
 //! SVG. Text stays text, in the font family that it was set in.
 
-use svg::Document;
-use svg::node::element::{Path, Text};
+use svg::node::Text;
+use svg::node::element::{Element, Path};
+use svg::{Document, Node};
 
 use crate::drawing::{Point, Shape};
 use crate::error::Result;
@@ -44,22 +45,19 @@ pub fn svg(
             Shape::Text(ref paragraph, (x, y), color) => {
                 for line in paragraph.lines() {
                     let face = typesetter.face(line.glyphs[0].font)?;
+                    let family = face.family.replace(['"', '\\'], "");
+                    // The crate's own text element would put line breaks around the words.
+                    let mut text = Element::new("text");
+                    text.append(Text::new(line.text));
                     // Anchored in its middle, a line stays in place where another font stands in.
-                    let text = Text::new(line.text)
-                        .set("x", x + line.middle)
-                        .set("y", y + line.baseline)
-                        .set("text-anchor", "middle")
-                        .set(
-                            "font-family",
-                            format!(
-                                "\"{}\", Verdana, sans-serif",
-                                face.family.replace(['"', '\\'], "")
-                            ),
-                        )
-                        .set("font-weight", face.weight)
-                        .set("font-style", if face.is_slanted { "italic" } else { "normal" })
-                        .set("font-size", paragraph.size())
-                        .set("fill", paint(color).0);
+                    text.assign("text-anchor", "middle");
+                    text.assign("x", x + line.middle);
+                    text.assign("y", y + line.baseline);
+                    text.assign("font-family", format!("\"{family}\", Verdana, sans-serif"));
+                    text.assign("font-weight", face.weight);
+                    text.assign("font-style", if face.is_slanted { "italic" } else { "normal" });
+                    text.assign("font-size", paragraph.size());
+                    text.assign("fill", paint(color).0);
                     document = document.add(text);
                 }
             }

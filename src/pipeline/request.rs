@@ -44,6 +44,7 @@ pub fn request(job: Job, seed: &Seed) -> Result<Request> {
         may_zoom: !needs_steady_cells && seeds.len() == 1,
         // On a sheet, a ship is seen to move only against a grid that stands still.
         follows_ships: picture.sheet.is_none(),
+        is_title: seed.has_words,
         history: picture.color_by.history(),
         needs_populations: picture.counter || picture.graph,
         time,

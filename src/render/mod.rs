@@ -117,7 +117,10 @@ impl Renderer {
                 Content::Callout { snapshot, ref callout } => {
                     let text =
                         callout.text.as_ref().map(|text| typesetter.rasterize(text)).transpose()?;
-                    Part::Callout(snapshot, DrawnCallout::new(callout, text, &mut palette))
+                    Part::Callout(
+                        snapshot,
+                        Box::new(DrawnCallout::new(callout, text, &mut palette)),
+                    )
                 }
                 Content::Number { snapshot, value, ref digits, color } => {
                     let ramp = palette.ramp(BACKGROUND, color);

@@ -22,7 +22,7 @@ pub enum Part {
     Text(GrayImage, Ramp),
     Board(usize),
     NeighborCounts(usize, Arc<NeighborCounts>),
-    Callout(usize, DrawnCallout),
+    Callout(usize, Box<DrawnCallout>),
     Number(usize, Value, Digits),
     Plot(usize, DrawnPlot),
 }

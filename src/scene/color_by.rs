@@ -101,9 +101,10 @@ impl ColorBy {
         pixels: CellPixels,
     ) -> Vec<CellLayer> {
         let &Colors { alive, dead, accent, neutral, .. } = colors;
-        // A light blue and a dark red stay apart in gray and for the color-blind, from both black and white.
-        let (light_blue, dark_red) =
-            (hex(0x6cbcee), hex(if is_dark(dead) { 0xc8401c } else { 0xb83414 }));
+        // A light blue and a dark red stay apart in gray and for the color-blind. On a light background
+        // both are darker than its middle, so that such a picture reads back as a seed.
+        let [light_blue, dark_red] =
+            if is_dark(dead) { [0x6cbcee, 0xc8401c] } else { [0x3686dc, 0xa01c08] }.map(hex);
         let full =
             |colors: &[Rgba]| colors.iter().copied().map(CellLayer::full).collect::<Vec<_>>();
         match self {

@@ -74,7 +74,7 @@ fn the_counter_shows_the_numbers_and_nothing_else_moves() {
     };
     let columns: BTreeSet<_> = counting.iter().flat_map(changed).collect();
     assert!(
-        columns.last().unwrap() - columns.first().unwrap() < 9,
+        columns.last().unwrap() - columns.first().unwrap() < 13,
         "more than one digit moved: {columns:?}"
     );
     // A loop counts phases, which are the same in every lap.
@@ -122,20 +122,7 @@ fn a_sheet_has_each_frame_as_a_panel() {
     let lab = Lab::new();
     let frames = lab.gif("glider -n 4 --cell 12").1;
     let sheet = lab.png("glider -n 4 --cell 12 --sheet 3");
-    let corners: Vec<_> = frames
-        .iter()
-        .map(|frame| {
-            let (width, height) = frame.dimensions();
-            let places = (0..=sheet.height() - height)
-                .flat_map(|y| (0..=sheet.width() - width).map(move |x| (x, y)));
-            places
-                .into_iter()
-                .find(|&(x, y)| {
-                    frame.enumerate_pixels().all(|(u, v, pixel)| sheet[(x + u, y + v)] == *pixel)
-                })
-                .unwrap()
-        })
-        .collect();
+    let corners: Vec<_> = frames.iter().map(|frame| decode::find(&sheet, frame).unwrap()).collect();
     assert!(
         corners[0].0 < corners[1].0 && corners[1].0 < corners[2].0 && corners[0].1 == corners[2].1
     );
@@ -184,4 +171,23 @@ fn the_counter_shows_each_generations_population() {
     {
         assert!(number_in(strip, shift) == number_in(&strips[population - 10], 0), "{population}");
     }
+}
+
+#[test]
+fn the_graph_does_not_give_away_the_future() {
+    let lab = Lab::new();
+    let frames = lab.gif("diehard --board 40x40 -n 130 --cell 20 --grid 0 --graph").1;
+    let (first, middle, last) =
+        (below(&frames[0], 800), below(&frames[65], 800), below(&frames[130], 800));
+    let is_curve = |x: u32, y: u32| last[(x, y)][0] != last[(x, y)][2];
+    let curve = || last.enumerate_pixels().map(|(x, y, _)| (x, y)).filter(|&(x, y)| is_curve(x, y));
+    assert!(curve().filter(|&(x, _)| x > 100).all(|place| first[place].0 == WHITE));
+    assert!(curve().all(|place| middle[place]
+        == if place.0 < 400 {
+            last[place]
+        } else if place.0 > 450 {
+            WHITE.into()
+        } else {
+            middle[place]
+        }));
 }

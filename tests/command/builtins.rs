@@ -15,6 +15,8 @@ fn oscillators_and_spaceships_have_their_known_periods_and_speeds() {
         ("block", 1, (0, 0)), ("beehive", 1, (0, 0)), ("blinker", 2, (0, 0)), ("toad", 2, (0, 0)), ("beacon", 2, (0, 0)),
         ("pulsar", 3, (0, 0)), ("quasar", 3, (0, 0)), ("pentadecathlon", 15, (0, 0)),
         ("glider", 4, (1, 1)), ("lwss", 4, (2, 0)), ("loafer", 7, (-1, 0)), ("copperhead", 10, (0, -1)),
+        ("tub", 1, (0, 0)), ("boat", 1, (0, 0)), ("loaf", 1, (0, 0)), ("eater", 1, (0, 0)),
+        ("queen-bee-shuttle", 30, (0, 0)), ("mwss", 4, (2, 0)), ("hwss", 4, (2, 0)),
     ];
     for (name, period, (dx, dy)) in known {
         let run = Model::plane("B3/S23").run(&seed(&lab, name), period);
@@ -61,7 +63,12 @@ fn growing_patterns_grow_as_they_should() {
 #[test]
 fn methuselahs_have_their_known_lifespans() {
     let lab = Lab::new();
-    for (name, lifespan, population) in [("r-pentomino", 1103, 116), ("acorn", 5206, 633)] {
+    for (name, lifespan, population) in [
+        ("r-pentomino", 1103, 116),
+        ("acorn", 5206, 633),
+        ("b-heptomino", 148, 28),
+        ("pi-heptomino", 173, 55),
+    ] {
         assert!(
             lab.say(&format!("{name} --dry-run"))
                 .contains(&format!("settled at generation {lifespan},"))

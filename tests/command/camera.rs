@@ -375,7 +375,7 @@ fn trails_ages_counters_and_graphs_follow_the_timeline() {
     // The bands of a film are those of a plain clip at the same generations, but for the graph's shape.
     let bands = |job: &str| {
         let (report, frames) = lab.gif(&format!("soup.rle {job} --counter --size 360x240"));
-        let band = |frame: &Picture| frame.as_raw()[4 * 360 * 218..].to_vec();
+        let band = |frame: &Picture| frame.as_raw()[4 * 360 * 220..].to_vec();
         (number(&report["last_generation"]), frames.iter().map(band).collect::<Vec<_>>())
     };
     let film = "--key 0:0:0,0,9x5 --key 1:60:fit";

@@ -74,3 +74,17 @@ pub fn y4m(bytes: &[u8]) -> Vec<Picture> {
     };
     bytes[header_end + 1..].chunks(6 + (width * height * 3 / 2) as usize).map(picture).collect()
 }
+
+/// Where `part` is in `whole`, pixel for pixel: the first such place in reading order.
+pub fn find(whole: &Picture, part: &Picture) -> Option<(u32, u32)> {
+    let (width, height) =
+        (whole.width().checked_sub(part.width())?, whole.height().checked_sub(part.height())?);
+    let mut places = (0..=height).flat_map(|y| (0..=width).map(move |x| (x, y)));
+    places.find(|&(x, y)| {
+        part.enumerate_pixels().all(|(u, v, pixel)| whole[(x + u, y + v)] == *pixel)
+    })
+}
+
+pub fn cropped(picture: &Picture, (x, y): (u32, u32), (width, height): (u32, u32)) -> Picture {
+    image::GenericImageView::view(picture, x, y, width, height).to_image()
+}

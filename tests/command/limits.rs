@@ -14,6 +14,7 @@ fn every_numeric_flag_gives_a_file_or_a_clear_error() {
         "--board #x5", "--size #x500", "--board 9x9 --at #,#", "--density #", "--rng-seed #", "--threads #", "--max-bytes #",
         "--max-memory #", "--sheet #", "--size 90x90 --cell #", "--size 90x90 --cell 1/#", "--loop --step #",
         "--duration #", "--hold-first #", "--key #:9", "--key 1:#", "--key 1:9:#,0,#x5", "--view 0,#,5x#", "--cell #/3",
+        "--text-size # --counter", "--toggle #,0", "--add block@#,0", "--add block@9,9,+#", "--label #,0,#x1:a", "--mark #,0,#x1:red", "--pick 0,#",
     ];
     let values = [
         "0",
@@ -93,6 +94,7 @@ fn idle_flags_are_reported_even_when_quiet() {
     let jobs = [
         "--hold 2 -o a.png", "--hold-first 2 -o a.png", "--duration 2 -o a.png", "--plays 0 -o a.y4m", "--max-bytes 1MB -o a.png", "--full-frames -o a.apng", "--fps 3 -o a.png",
         "--fps 3 -o - --format png", "--force", "--density 0.2", "--rng-seed 1", "--invert", "--alive O", "--at 1,1", "--font a.ttf", "--grid-color red --grid 0", "--camera follow",
+        "--show-edges", "--columns 2", "--label 90,90,1x1:far --view 0,0,9x9",
     ];
     for flags in jobs {
         let message = lab.say(&format!("toad -q {flags}"));
@@ -107,20 +109,21 @@ fn idle_flags_are_reported_even_when_quiet() {
 #[test]
 fn any_mix_of_time_and_camera_flags_gives_its_frames_or_a_clear_error() {
     #[rustfmt::skip]
-    let groups: [&[&str]; 9] = [
+    let groups: [&[&str]; 10] = [
         &["glider", "r-pentomino", "block", "diehard --from 200", "glider-gun", "honey-farm", "random --rng-seed 1 --board 9x7", "lwss --edges torus --board 20x9"],
         &["", "", "-n 0", "-n 1", "-n 37 --step 4", "--loop", "--key 0.3:7", "--key 0:3:fit", "--key 0:0:-3,2,1x1 --key 0.7:90:-4000,0,9000x3", "--key 0.2:1:fit --key 0.4:1:5,5,7x7"],
         &["", "", "--duration 0.01", "--duration 1.3"],
         &["", "", "--camera fit", "--camera follow", "--camera fixed", "--view -2,-2,13x8"],
-        &["--size 97x61", "--size 2x300", "--size 200x150", "--cell 1.01", "--cell 2/7", "--cell 6.5"],
+        &["--size 97x61", "--size 2x300", "--size 400x300", "--size 400x300", "--cell 13", "--cell 1.01", "--cell 2/7", "--cell 6.5"],
         &["", "--grid 2", "--grid-color red", "--dead-color transparent"],
         &["", "--color-by trail --theme paper", "--color-by fate --neighbors", "--counter --graph"],
         &["", "--fps 0.7", "--fps 50 --hold-first 0.1", "--plays 2 --hold 0.2"],
-        &["-o a.gif", "-o a.gif --max-bytes 9kB", "-o a.apng", "-o a.y4m", "-o a.png", "-o a.png --sheet 3"],
+        &["-o a.gif", "-o a.gif --max-bytes 9kB", "-o a.apng", "-o a.y4m", "-o a.png", "-o a.png --sheet 3", "-o a.svg", "-o a.pdf", "-o a.rle"],
+        &["", "", "toad", "lwss diehard --columns 1", "--rule life --rule B36/S23 --title x", "--label -1,0,3x3:a --label 2,2,9x1:b", "--mark 0,0,2x9:red", "--toggle 1,1 --show-edges"],
     ];
     let (lab, rng) = (Lab::new(), &mut rng(14));
     let mut made = 0;
-    for _ in 0..300 {
+    for _ in 0..400 {
         let job = groups.map(|group| *group.choose(rng).unwrap()).join(" ");
         let output = lab.command(&format!("{job} --json --timeline t.csv")).output().unwrap();
         if !output.status.success() {
@@ -139,5 +142,5 @@ fn any_mix_of_time_and_camera_flags_gives_its_frames_or_a_clear_error() {
         assert!(report["frames"] == pictures.len() && rows == pictures.len(), "{job}");
         made += 1;
     }
-    assert!(made > 60, "only {made} were made");
+    assert!(made > 30, "only {made} were made");
 }

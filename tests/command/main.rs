@@ -7,11 +7,14 @@ mod model;
 mod timeline;
 
 mod annotations;
+mod batch;
 mod builtins;
 mod camera;
 mod claims;
 mod colorings;
+mod composing;
 mod destinations;
+mod documents;
 mod far;
 #[cfg(unix)]
 mod faults;
@@ -24,6 +27,7 @@ mod lzw;
 mod manual;
 mod natural;
 mod pacing;
+mod panels;
 mod pictures;
 mod readers;
 mod time;

@@ -213,7 +213,7 @@ fn holds_and_plays_repeat_frames_where_a_frame_has_no_delay() {
         json!([0.7, 0.4, [400, 100, 200]])
     );
     let repeated: Vec<_> =
-        generations.iter().map(|&generation| frames[generation].clone()).collect();
+        generations.iter().map(|&generation| decode::made_even(&frames[generation])).collect();
     assert_same(&decode::sequence(&lab, "frames"), &repeated, "repeats");
     lab.run(&format!("{job} -o a.y4m"));
     assert_eq!(decode::y4m(&lab.read("a.y4m")).len(), 7);
