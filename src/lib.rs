@@ -1,4 +1,4 @@
-//! Renders Conway's Game of Life, and rules like it, to GIF, APNG, PNG and video.
+//! Renders Conway's Game of Life, and other rules of two states, to GIF, APNG, PNG and video.
 //!
 //! Load a [`Seed`], set [`Options`], and [`render`] it to an [`Output`]:
 //!
@@ -60,6 +60,7 @@ mod observer;
 mod output;
 mod pipeline;
 mod render;
+mod rules;
 mod scene;
 mod seed;
 mod sink;
@@ -72,13 +73,14 @@ pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Rect, Size};
 pub use image::{self, RgbImage, RgbaImage};
 pub use layout::Scale;
-pub use life::{Edges, Rule};
+pub use life::Edges;
 pub use observer::{Observer, Stage};
 pub use output::{Format, Output};
 pub use pipeline::{
     Frames, Options, RenderedFrame, Report, frames, render, render_frames, render_panels,
     render_png, render_to,
 };
+pub use rules::Rule;
 pub use scene::{Color, ColorBy, Label, Mark, Picture, Theme};
 pub use seed::{Addition, Builtin, Seed, SeedOptions, Turn, builtins};
 pub use timeline::Playback;

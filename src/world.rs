@@ -5,8 +5,9 @@ use std::fmt;
 use crate::analysis::check_generation;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::life::{self, CellSet, Cells, MAX_COORDINATE, Rule};
+use crate::life::{self, CellSet, Cells, MAX_COORDINATE};
 use crate::observer::Observer;
+use crate::rules::Rule;
 use crate::seed::Seed;
 
 /// One generation of a pattern, which can move on.

@@ -23,10 +23,11 @@ mod cli {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 10] = [
+    let sections: [(&str, fn()); 11] = [
         ("ffmpeg", peers::beside_ffmpeg),
         ("gifsicle", peers::beside_gifsicle),
         ("bgolly", peers::beside_bgolly),
+        ("rules", peers::other_rules),
         ("memory", features::memory),
         ("builtins", features::builtins),
         ("extras", features::extras),

@@ -172,3 +172,24 @@ pub fn beside_bgolly() {
         );
     }
 }
+
+/// bgolly steps one generation at a time here, as it would for a film.
+pub fn other_rules() {
+    heading("1024x1024 soup and generation | bgolly, ms | lifereel, ms | Times faster | Target");
+    for (rule, grid, generation, target) in
+        [("B2-a/S12", Some('T'), 1000, "10"), ("B3/S2-i34q", None, 3000, "1")]
+    {
+        Soup::new(1024, 1024, 0.5).write_rle("life.rle", grid);
+        let text = fs::read_to_string("life.rle").expect("the file just written");
+        fs::write("soup.rle", text.replacen("B3/S23", rule, 1)).expect("a writable folder");
+        compare(
+            &format!(
+                "{rule} on {}, {generation}",
+                if grid.is_some() { "a torus" } else { "the plane" }
+            ),
+            &format!("bgolly -q -q -i 1 -m {generation} soup.rle"),
+            &format!("lifereel soup.rle --from {generation} -n 0 --stop never --dry-run"),
+            target,
+        );
+    }
+}

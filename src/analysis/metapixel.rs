@@ -1,8 +1,9 @@
 //! Recognizes patterns of OTCA metapixels, in which nothing seems to happen between meta-generations.
 
 use crate::error::Result;
-use crate::life::{CellSet, Rule, World};
+use crate::life::{CellSet, World};
 use crate::observer::Observer;
+use crate::rules::Rule;
 
 /// The generations in which a metapixel takes one step of its own.
 pub const META_GENERATION: u64 = 35_328;

@@ -70,9 +70,15 @@ impl Reference {
 
     /// Whether `later` has the reference's cells in the same place.
     pub fn is_back(&self, later: &World) -> bool {
-        later
-            .equals_by_identity(&self.world)
-            .unwrap_or_else(|| later.population() == self.population && self.is_moved(later, 0, 0))
+        self.may_repeat_as(later)
+            && later.equals_by_identity(&self.world).unwrap_or_else(|| {
+                later.population() == self.population && self.is_moved(later, 0, 0)
+            })
+    }
+
+    fn may_repeat_as(&self, later: &World) -> bool {
+        self.population == 0
+            || later.rule().can_repeat_after(later.generation() - self.world.generation())
     }
 
     fn is_moved(&self, later: &World, dx: i64, dy: i64) -> bool {
@@ -86,7 +92,7 @@ impl Reference {
         if later.is_finite() || later.equals_by_identity(&self.world) == Some(true) {
             return self.is_back(later).then_some(Motion::in_place(period));
         }
-        if later.population() != self.population {
+        if later.population() != self.population || !self.may_repeat_as(later) {
             return None;
         }
         let before = *self.bounds.get_or_init(|| self.world.bounds().unwrap_or_default());
@@ -164,5 +170,7 @@ pub fn rewound((part, motion): &(World, Motion), generation: u64) -> Result<Worl
     let ago = part.generation() - generation;
     let laps = ago.div_ceil(motion.period);
     let phase = Cells::of(&part.after(laps * motion.period - ago, &())?);
-    Ok(part.with_cells(phase.shifted(-motion.dx * laps as i64, -motion.dy * laps as i64)))
+    Ok(part
+        .with_cells(phase.shifted(-motion.dx * laps as i64, -motion.dy * laps as i64))
+        .at_generation(generation))
 }

@@ -52,7 +52,7 @@ pub struct WorldFlags {
     /// infinite]
     #[arg(long, ignore_case = true)]
     pub edges: Vec<Edges>,
-    /// A Life-like rule, such as B36/S23 or highlife [default: the file's, else B3/S23]
+    /// A rule, such as B36/S23, highlife, B2-a/S12 or W30 [default: the file's, else B3/S23]
     #[arg(long)]
     pub rule: Vec<String>,
     /// Share of live cells in 'random' [default: 0.5]

@@ -162,7 +162,8 @@ impl Board {
         self.words.len() as u64
     }
 
-    pub fn step(&mut self, kernel: &Kernel, threads: usize) {
+    /// Leads on from `generation`.
+    pub fn step(&mut self, kernel: &Kernel, generation: u64, threads: usize) {
         if self.spare.is_empty() {
             self.spare = self.shape.blank();
         }
@@ -170,7 +171,7 @@ impl Board {
         let (stride, on_board) = (self.shape.stride, &self.shape.on_board);
         let next = &mut self.spare[rows.clone()];
         let step_part = |offset: usize, next: &mut [u64]| {
-            with_kernel!(kernel, |simd, logic| step_rows(
+            with_kernel!(kernel, generation, |simd, logic| step_rows(
                 simd,
                 logic,
                 &words[offset..],
@@ -218,7 +219,7 @@ impl Board {
 #[inline(always)]
 fn step_rows<S: Simd>(
     simd: S,
-    logic: impl Logic,
+    logic: &mut impl Logic<S>,
     words: &[u64],
     next: &mut [u64],
     on_board: &[u64],

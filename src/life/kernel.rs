@@ -1,13 +1,15 @@
 //! The stepping kernel that every engine shares: an adder network over one cell a bit.
 //!
 //! Each row is first summed sideways, three cells at a time. Three such sums make the total of a
-//! cell's 3x3 block, itself included, and the rule turns that total into the next state.
+//! cell's 3x3 block, itself included, and the rule turns that total, and if it needs them the nine
+//! cells, into the next state.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use fearless_simd::prelude::*;
 
-use super::rule::Rule;
+use super::diagram::{Diagram, FIRST_CELL, FIRST_DIGIT, INPUTS, MOST_VALUES};
+use crate::rules::{CENTER, PATTERNS, Rule, Truth, pattern_with};
 
 /// One word, or a vector of words. Bit 0 is the leftmost cell.
 pub trait Bits:
@@ -59,16 +61,17 @@ fn one_row_up<S: Simd>(above: Words<S>, here: Words<S>) -> Words<S> {
     }
 }
 
-/// A number from 0 to 3 for each cell.
+/// Three bits for each cell, and their sum. The compiler drops the bits where a rule has no use for them.
 #[derive(Clone, Copy)]
 pub struct Sum<B> {
-    pub ones: B,
-    pub twos: B,
+    terms: [B; 3],
+    ones: B,
+    twos: B,
 }
 
 #[inline(always)]
 fn add<B: Bits>(a: B, b: B, c: B) -> Sum<B> {
-    Sum { ones: a ^ b ^ c, twos: (a & b) | (c & (a ^ b)) }
+    Sum { terms: [a, b, c], ones: a ^ b ^ c, twos: (a & b) | (c & (a ^ b)) }
 }
 
 #[inline(always)]
@@ -97,50 +100,59 @@ pub fn block_totals(rows: [[u64; 3]; 3]) -> [u64; 4] {
 }
 
 /// A rule compiled for the kernel.
-pub trait Logic: Copy {
-    fn next<S: Simd>(self, simd: S, sums: [Sum<Words<S>>; 3], alive: Words<S>) -> Words<S>;
+pub trait Logic<S: Simd> {
+    fn next(&mut self, simd: S, sums: [Sum<Words<S>>; 3], alive: Words<S>) -> Words<S>;
 
     /// Steps a vector of consecutive rows, given the sums of the vectors above, here and below.
     #[inline(always)]
-    fn next_rows<S: Simd>(
-        self,
+    fn next_rows(
+        &mut self,
         simd: S,
         [above, here, below]: [Sum<Words<S>>; 3],
         alive: Words<S>,
     ) -> Words<S> {
-        let up = Sum {
-            ones: one_row_up::<S>(above.ones, here.ones),
-            twos: one_row_up::<S>(above.twos, here.twos),
-        };
-        let down =
-            Sum { ones: here.ones.slide::<1>(below.ones), twos: here.twos.slide::<1>(below.twos) };
+        let (mut up, mut down) = (here, here);
+        for term in 0..3 {
+            up.terms[term] = one_row_up::<S>(above.terms[term], here.terms[term]);
+            down.terms[term] = here.terms[term].slide::<1>(below.terms[term]);
+        }
+        (up.ones, up.twos) =
+            (one_row_up::<S>(above.ones, here.ones), one_row_up::<S>(above.twos, here.twos));
+        (down.ones, down.twos) =
+            (here.ones.slide::<1>(below.ones), here.twos.slide::<1>(below.twos));
         self.next(simd, [up, here, down], alive)
     }
 }
 
 /// B3/S23, in a third of the operations that [`Table`] takes.
-#[derive(Clone, Copy)]
 pub struct Conway;
 
-impl Logic for Conway {
+impl<S: Simd> Logic<S> for Conway {
     #[inline(always)]
-    fn next<S: Simd>(self, _: S, sums: [Sum<Words<S>>; 3], alive: Words<S>) -> Words<S> {
+    fn next(&mut self, _: S, sums: [Sum<Words<S>>; 3], alive: Words<S>) -> Words<S> {
         // A total of 3, or of 4 around a live cell. Totals of 8 and 9 look like 0 and 1.
         let [ones, twos, fours, _] = total(sums);
         choose(fours, alive & !ones & !twos, ones & twos)
     }
 }
 
-/// Any rule: for each 3x3 total, the next state of a dead cell and of a live one, as whole words.
+/// A rule that only counts: for each 3x3 total, the next state of a dead cell and of a live one, as whole words.
 pub struct Table([[u64; 2]; 10]);
 
 impl Table {
-    pub fn new(rule: Rule) -> Self {
-        let word = |on: bool| if on { u64::MAX } else { 0 };
-        Self(std::array::from_fn(|total| {
-            let total = total as u32;
-            [word(rule.next(false, total)), word(total > 0 && rule.next(true, total - 1))]
-        }))
+    /// `None` if more than the count matters to `table`.
+    fn new(table: Truth) -> Option<Self> {
+        let next = |is_alive: bool, total: u32| {
+            let neighbors = total.checked_sub(is_alive.into()).filter(|&neighbors| neighbors <= 8);
+            neighbors.is_some_and(|neighbors| table.holds(pattern_with(is_alive, neighbors)))
+        };
+        let words = |total: usize| {
+            [false, true].map(|is_alive| if next(is_alive, total as u32) { u64::MAX } else { 0 })
+        };
+        let only_counts = (0..PATTERNS).all(|pattern| {
+            table.holds(pattern) == next(pattern & CENTER != 0, pattern.count_ones())
+        });
+        only_counts.then(|| Self(std::array::from_fn(words)))
     }
 
     /// The outcome for totals `even` and `even + 1`.
@@ -154,9 +166,9 @@ impl Table {
     }
 }
 
-impl Logic for &Table {
+impl<S: Simd> Logic<S> for &Table {
     #[inline(always)]
-    fn next<S: Simd>(self, simd: S, sums: [Sum<Words<S>>; 3], alive: Words<S>) -> Words<S> {
+    fn next(&mut self, simd: S, sums: [Sum<Words<S>>; 3], alive: Words<S>) -> Words<S> {
         let [ones, twos, fours, eights] = total(sums);
         let under_four =
             choose(twos, self.pair(simd, 2, ones, alive), self.pair(simd, 0, ones, alive));
@@ -166,33 +178,90 @@ impl Logic for &Table {
     }
 }
 
+/// Any rule: a [`Diagram`], and room for its values.
+pub struct Choices<'d, S: Simd> {
+    diagram: &'d Diagram,
+    values: [Words<S>; MOST_VALUES],
+}
+
+impl<'d, S: Simd> Choices<'d, S> {
+    #[inline(always)]
+    pub fn new(simd: S, diagram: &'d Diagram) -> Self {
+        let mut values = [Words::<S>::splat(simd, 0); MOST_VALUES];
+        values[1] = !values[0];
+        Self { diagram, values }
+    }
+}
+
+impl<S: Simd> Logic<S> for Choices<'_, S> {
+    #[inline(always)]
+    fn next(&mut self, _: S, sums: [Sum<Words<S>>; 3], _: Words<S>) -> Words<S> {
+        let values = &mut self.values;
+        for cell in 0..9 {
+            values[FIRST_CELL + 8 - cell] = sums[cell / 3].terms[cell % 3];
+        }
+        values[FIRST_DIGIT..INPUTS].copy_from_slice(&total(sums));
+        for (&[condition, yes, no], number) in self.diagram.choices.iter().zip(INPUTS..MOST_VALUES)
+        {
+            values[number] = choose(
+                values[usize::from(condition)],
+                values[usize::from(yes)],
+                values[usize::from(no)],
+            );
+        }
+        values[usize::from(self.diagram.result)]
+    }
+}
+
+/// The quickest [`Logic`] for one table.
+pub enum Compiled {
+    Conway,
+    Table(Table),
+    Diagram(Diagram),
+}
+
 /// A rule, ready to run on this processor.
 pub struct Kernel {
     pub level: fearless_simd::Level,
-    /// `None` for [`Conway`].
-    pub table: Option<Table>,
+    pub rule: Rule,
+    /// For each of the rule's turns.
+    pub turns: Vec<Compiled>,
 }
 
 impl Kernel {
     pub fn new(rule: Rule) -> Self {
+        let compile = |table: Truth| match Table::new(table) {
+            _ if table == Rule::LIFE.tables()[0] => Compiled::Conway,
+            Some(counts) => Compiled::Table(counts),
+            None => Compiled::Diagram(Diagram::new(table)),
+        };
         Self {
             level: fearless_simd::Level::new(),
-            table: (rule != Rule::LIFE).then(|| Table::new(rule)),
+            rule,
+            turns: rule.tables().into_iter().map(compile).collect(),
         }
     }
 }
 
-/// Runs `$body` with the best SIMD level and the quickest [`Logic`] for a [`Kernel`].
+/// Runs `$body` with the best SIMD level, and the [`Logic`] with which a [`Kernel`] leads on from a generation.
 macro_rules! with_kernel {
-    ($kernel:expr, |$simd:ident, $logic:ident| $body:expr) => {
-        match &$kernel.table {
-            None => {
-                let $logic = $crate::life::kernel::Conway;
-                fearless_simd::dispatch!($kernel.level, $simd => $body)
-            }
-            Some($logic) => fearless_simd::dispatch!($kernel.level, $simd => $body),
+    ($kernel:expr, $generation:expr, |$simd:ident, $logic:ident| $body:expr) => {{
+        use $crate::life::kernel::{Choices, Compiled, Conway};
+        match &$kernel.turns[$kernel.rule.turn_of($generation)] {
+            Compiled::Conway => fearless_simd::dispatch!($kernel.level, $simd => {
+                let $logic = &mut Conway;
+                $body
+            }),
+            Compiled::Table(table) => fearless_simd::dispatch!($kernel.level, $simd => {
+                let $logic = &mut &*table;
+                $body
+            }),
+            Compiled::Diagram(diagram) => fearless_simd::dispatch!($kernel.level, $simd => {
+                let $logic = &mut Choices::new($simd, diagram);
+                $body
+            }),
         }
-    };
+    }};
 }
 pub(super) use with_kernel;
 

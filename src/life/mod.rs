@@ -1,16 +1,16 @@
-//! Life itself: rules, edges and three engines behind [`World`]. No input or output.
+//! Life itself: edges and three engines behind [`World`]. No input or output.
 
 mod bitmap;
 mod board;
 mod cell_set;
 mod cells;
 mod density;
+mod diagram;
 mod edges;
 mod hashlife;
 mod kernel;
 mod marks;
 mod plane;
-mod rule;
 mod settings;
 mod tiles;
 mod world;
@@ -27,7 +27,6 @@ pub use edges::{Edges, Grid, Join, Topology};
 pub use hashlife::QuadtreeBuilder;
 pub use kernel::block_totals;
 pub use marks::Marks;
-pub use rule::Rule;
 pub use settings::Resources;
 pub use world::{Pattern, World};
 

@@ -112,9 +112,10 @@ impl Plane {
         }
     }
 
-    /// Advances by at least one of the `wanted` generations, and returns how many.
+    /// Advances by at least one of the generations that are `wanted` after `now`, and returns how many.
     pub fn advance_some(
         &mut self,
+        now: u64,
         wanted: u64,
         settings: &Settings,
         progress: &dyn Observer,
@@ -126,8 +127,8 @@ impl Plane {
                     0
                 }
                 Engine::Seed(_) => self.compress(settings).map(|()| 0)?,
-                Engine::Tiles(_) => self.step_tiles(wanted, settings)?,
-                Engine::Tree(tree) => self.leap(tree.clone(), wanted, settings, progress)?,
+                Engine::Tiles(_) => self.step_tiles(now, wanted, settings)?,
+                Engine::Tree(tree) => self.leap(tree.clone(), now, wanted, settings, progress)?,
             };
             if advanced > 0 {
                 return Ok(advanced);
@@ -143,7 +144,7 @@ impl Plane {
         (whole_job / WASTE_SHARE).saturating_add(move_work).saturating_sub(self.wasted_work)
     }
 
-    fn step_tiles(&mut self, wanted: u64, settings: &Settings) -> Result<u64> {
+    fn step_tiles(&mut self, now: u64, wanted: u64, settings: &Settings) -> Result<u64> {
         let Engine::Tiles(tiles) = &mut self.engine else { return Ok(0) };
         let tiles = Arc::make_mut(tiles);
         let (mut done, mut work) = (0, 0);
@@ -151,7 +152,7 @@ impl Plane {
         while done < wanted
             && (work < WORK_BETWEEN_POLLS || (wanted - done).trailing_zeros() < FIRST_LEAP_POWER)
         {
-            let computed = tiles.step(&settings.kernel);
+            let computed = tiles.step(&settings.kernel, now + done);
             (done, work) = (done + 1, work + computed);
             if computed == 0 {
                 // All tiles sleep, so the world only takes turns between its two stored generations.
@@ -207,6 +208,7 @@ impl Plane {
     fn leap(
         &mut self,
         tree: Tree,
+        now: u64,
         wanted: u64,
         settings: &Settings,
         progress: &dyn Observer,
@@ -224,7 +226,7 @@ impl Plane {
             work: if fits_in_tiles(blocks, settings) { most_work } else { u64::MAX },
         };
         let work_limit = limit.work;
-        let (outcome, work) = tree.leap(power, &settings.kernel, limit, progress);
+        let (outcome, work) = tree.leap(now, power, &settings.kernel, limit, progress);
         self.work += work;
         let gained = if outcome.is_ok() { work_by_tiles } else { 0 };
         self.tile_work = self.tile_work.saturating_add(gained);
@@ -282,18 +284,19 @@ fn out_of_memory(settings: &Settings) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::life::Resources;
     use crate::life::kernel::Kernel;
-    use crate::life::{Resources, Rule};
+    use crate::rules::Rule;
 
     /// The engine that holds an acorn at the end, and its cells.
     fn acorn_after(generations: u64, step: u64, max_memory: u64) -> (Engine, Cells) {
         let acorn = [(1, 0), (3, 1), (0, 2), (1, 2), (4, 2), (5, 2), (6, 2)];
         let mut plane = Plane::from_cells(Arc::new(acorn.into_iter().collect()));
         let resources = Resources { threads: 1, max_memory };
-        let settings = Settings { rule: Rule::LIFE, kernel: Kernel::new(Rule::LIFE), resources };
+        let settings = Settings { kernel: Kernel::new(Rule::LIFE), resources };
         let mut left = generations;
         while left > 0 {
-            left -= plane.advance_some(step.min(left), &settings, &()).unwrap();
+            left -= plane.advance_some(0, step.min(left), &settings, &()).unwrap();
         }
         (plane.engine.clone(), plane.read(|cells| Cells::of(cells)))
     }

@@ -1,7 +1,6 @@
 //! What an engine needs besides its cells.
 
 use super::kernel::Kernel;
-use super::rule::Rule;
 
 #[derive(Clone, Copy)]
 pub struct Resources {
@@ -11,7 +10,6 @@ pub struct Resources {
 
 /// What all generations of one world have in common.
 pub struct Settings {
-    pub rule: Rule,
     pub kernel: Kernel,
     pub resources: Resources,
 }

@@ -10,20 +10,23 @@ use super::board::Board;
 use super::hashlife::{Halt, LeapLimit, SharedStore, Tree};
 use super::kernel::Kernel;
 use super::tiles::Tiles;
-use super::{CellSet, Cells, Density, Edges, PixelGrid, Rule};
+use super::{CellSet, Cells, Density, Edges, PixelGrid};
 use crate::geometry::Rect;
+use crate::rules::Rule;
 
 type Points = BTreeSet<(i64, i64)>;
 
-fn naive_step(points: &Points, rule: Rule) -> Points {
-    let mut totals = BTreeMap::new();
+fn naive_step(points: &Points, rule: Rule, generation: u64) -> Points {
+    let mut patterns = BTreeMap::new();
     for (x, y) in points {
-        (0..9).for_each(|n| *totals.entry((x + n % 3 - 1, y + n / 3 - 1)).or_insert(0) += 1);
+        (0..9).for_each(|n| *patterns.entry((x + n % 3 - 1, y + n / 3 - 1)).or_insert(0) |= 1 << n);
     }
-    let lives = |(cell, total): &((i64, i64), u32)| {
-        rule.next(points.contains(cell), total - u32::from(points.contains(cell)))
-    };
-    totals.into_iter().filter(lives).map(|(cell, _)| cell).collect()
+    let table = rule.tables()[rule.turn_of(generation)];
+    patterns
+        .into_iter()
+        .filter(|&(_, pattern)| table.holds(pattern))
+        .map(|(cell, _)| cell)
+        .collect()
 }
 
 fn points_of(set: &(impl CellSet + ?Sized)) -> Points {
@@ -31,10 +34,14 @@ fn points_of(set: &(impl CellSet + ?Sized)) -> Points {
 }
 
 fn random_rule(rng: &mut Xoshiro256PlusPlus) -> Rule {
+    if rng.random() {
+        let letters = (0..86).map(|_| char::from(b"ABCEIQghosw0+/"[rng.random_range(0..14)]));
+        return format!("MAP{}", String::from_iter(letters)).parse().unwrap();
+    }
     let mut counts = |from| {
         (from..=8).filter(|_| rng.random_bool(0.35)).map(|n: u32| n.to_string()).collect::<String>()
     };
-    format!("B{}/S{}", counts(1), counts(0)).parse().unwrap()
+    format!("B{}/S{}", counts(0), counts(0)).parse().unwrap()
 }
 
 /// A soup that straddles the corners of tiles and of tree nodes.
@@ -48,13 +55,14 @@ fn soup(rng: &mut Xoshiro256PlusPlus) -> Points {
         .collect()
 }
 
-fn leap(mut tree: Tree, generations: u64, kernel: &Kernel) -> Tree {
+fn leap(mut tree: Tree, mut now: u64, generations: u64, kernel: &Kernel) -> Tree {
     for power in (0..64).filter(|power| generations >> power & 1 == 1) {
         tree = tree
-            .leap(power, kernel, LeapLimit { bytes: u64::MAX, work: u64::MAX }, &())
+            .leap(now, power, kernel, LeapLimit { bytes: u64::MAX, work: u64::MAX }, &())
             .0
             .ok()
             .unwrap();
+        now += 1 << power;
     }
     tree
 }
@@ -74,14 +82,16 @@ fn all_engines_agree_with_the_naive_model() {
         let (mut tiles, mut tree) = (Tiles::new(&cells), shared.tree_of(&cells));
         let mut board =
             Board::new(&cells, Rect::new(-150, -120, 330, 260), Edges::Dead.topology().unwrap());
+        let mut now = 0;
         for _ in 0..3 {
             let step = rng.random_range(1..=20);
-            for _ in 0..step {
-                expected = naive_step(&expected, rule);
-                tiles.step(&kernel);
-                board.step(&kernel, 1);
+            for generation in now..now + step {
+                expected = naive_step(&expected, rule, generation);
+                tiles.step(&kernel, generation);
+                board.step(&kernel, generation, 1);
             }
-            tree = leap(tree, step, &kernel);
+            tree = leap(tree, now, step, &kernel);
+            now += step;
             shared.collect_garbage();
             let check = |engine: &str, set: &dyn CellSet| {
                 assert_eq!(points_of(set), expected, "{engine}, case {case}, {rule}");
@@ -106,12 +116,12 @@ fn sleeping_tiles_and_long_leaps_match_the_naive_model() {
         let cells: Cells = expected.iter().copied().collect();
         let mut tiles = Tiles::new(&cells);
         for _ in 0..900 {
-            expected = naive_step(&expected, Rule::LIFE);
-            tiles.step(&kernel);
+            expected = naive_step(&expected, Rule::LIFE, 0);
+            tiles.step(&kernel, 0);
         }
         assert_eq!(points_of(&tiles), expected);
         assert_eq!(
-            leap(Arc::<SharedStore>::default().tree_of(&cells), 900, &kernel)
+            leap(Arc::<SharedStore>::default().tree_of(&cells), 0, 900, &kernel)
                 .read(|tree| points_of(tree)),
             expected
         );
@@ -122,10 +132,10 @@ fn sleeping_tiles_and_long_leaps_match_the_naive_model() {
 fn tiles_sleep_on_ash_and_are_freed_behind_a_glider() {
     let kernel = Kernel::new(Rule::LIFE);
     let mut blinker = Tiles::new(&[(63, 31), (64, 31), (65, 31)].into_iter().collect::<Cells>());
-    assert_eq!((0..5).map(|_| blinker.step(&kernel)).last(), Some(0));
+    assert_eq!((0..5).map(|_| blinker.step(&kernel, 0)).last(), Some(0));
     let mut glider =
         Tiles::new(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter().collect::<Cells>());
-    (0..20_000).for_each(|_| _ = glider.step(&kernel));
+    (0..20_000).for_each(|_| _ = glider.step(&kernel, 0));
     assert_eq!(glider.bounds(), Some(Rect::new(5000, 5000, 3, 3)));
     assert!(glider.tile_count() < 16, "{} tiles", glider.tile_count());
 }
@@ -135,9 +145,9 @@ fn a_leap_that_was_given_up_can_be_taken_again() {
     let kernel = Kernel::new(Rule::LIFE);
     let r_pentomino: Cells = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)].into_iter().collect();
     let tree = Arc::<SharedStore>::default().tree_of(&r_pentomino);
-    let (outcome, _) = tree.leap(11, &kernel, LeapLimit { bytes: u64::MAX, work: 5000 }, &());
+    let (outcome, _) = tree.leap(0, 11, &kernel, LeapLimit { bytes: u64::MAX, work: 5000 }, &());
     assert!(matches!(outcome, Err(Halt::OutOfWork)));
-    assert_eq!(leap(tree, 1 << 11, &kernel).read(|cells| cells.population()), 116);
+    assert_eq!(leap(tree, 0, 1 << 11, &kernel).read(|cells| cells.population()), 116);
 }
 
 #[test]

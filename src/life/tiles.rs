@@ -90,13 +90,13 @@ impl Tiles {
         self.index.len() as u64
     }
 
-    /// Advances one generation, and returns how many tiles it had to compute.
-    pub fn step(&mut self, kernel: &Kernel) -> u64 {
+    /// Leads on from `generation`, and returns how many tiles it had to compute.
+    pub fn step(&mut self, kernel: &Kernel, generation: u64) -> u64 {
         // The seed did not follow from the empty generation before it, so nothing may sleep yet.
         if self.steps == 1 {
             self.index.values().for_each(|&tile| self.awake[tile as usize] = Rows::MAX);
         }
-        let computed = with_kernel!(kernel, |simd, logic| self.step_awake(simd, logic));
+        let computed = with_kernel!(kernel, generation, |simd, logic| self.step_awake(simd, logic));
         self.flip();
         std::mem::swap(&mut self.awake, &mut self.awake_next);
         self.grow();
@@ -113,7 +113,7 @@ impl Tiles {
     }
 
     #[inline(always)]
-    fn step_awake<S: Simd>(&mut self, simd: S, logic: impl Logic) -> u64 {
+    fn step_awake<S: Simd>(&mut self, simd: S, logic: &mut impl Logic<S>) -> u64 {
         let (now, next, awake_next) =
             (&self.now[..], &mut self.before[..], &mut self.awake_next[..]);
         let mut computed = 0;
@@ -218,7 +218,7 @@ fn neighbors_touched(north: bool, south: bool, west: bool, east: bool) -> u8 {
 #[inline(always)]
 fn step_tile<S: Simd>(
     simd: S,
-    logic: impl Logic,
+    logic: &mut impl Logic<S>,
     now: &[Block],
     tile: usize,
     around: &[u32; 8],

@@ -12,11 +12,11 @@ use super::edges::Topology;
 use super::hashlife::Quadtree;
 use super::kernel::Kernel;
 use super::plane::Plane;
-use super::rule::Rule;
 use super::settings::{Resources, Settings};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::observer::{Observer, check_cancelled};
+use crate::rules::Rule;
 
 /// About a millisecond of stepping, after which progress is reported.
 const WORDS_BETWEEN_POLLS: u64 = 1 << 20;
@@ -67,7 +67,7 @@ impl World {
             (None, Pattern::Cells(cells)) => Space::Plane(Plane::from_cells(cells.clone())),
             (None, Pattern::Tree(tree)) => Space::Plane(Plane::from_quadtree(tree)),
         };
-        let settings = Arc::new(Settings { rule, kernel: Kernel::new(rule), resources });
+        let settings = Arc::new(Settings { kernel: Kernel::new(rule), resources });
         Ok(Self { space, generation: 0, settings })
     }
 
@@ -78,6 +78,11 @@ impl World {
             generation: self.generation,
             settings: self.settings.clone(),
         }
+    }
+
+    /// The same cells, taken to be another generation.
+    pub fn at_generation(self, generation: u64) -> Self {
+        Self { generation, ..self }
     }
 
     pub fn generation(&self) -> u64 {
@@ -93,7 +98,7 @@ impl World {
     }
 
     pub fn rule(&self) -> Rule {
-        self.settings.rule
+        self.settings.kernel.rule
     }
 
     pub fn is_finite(&self) -> bool {
@@ -114,8 +119,12 @@ impl World {
         while self.generation < generation {
             let wanted = generation - self.generation;
             self.generation += match &mut self.space {
-                Space::Plane(plane) => plane.advance_some(wanted, settings, progress)?,
-                Space::Board(board) => advance_board(board, wanted, &mut earlier, settings),
+                Space::Plane(plane) => {
+                    plane.advance_some(self.generation, wanted, settings, progress)?
+                }
+                Space::Board(board) => {
+                    advance_board(board, self.generation, wanted, &mut earlier, settings)
+                }
             };
             progress.reached(self.generation);
             check_cancelled(progress)?;
@@ -180,19 +189,21 @@ struct EarlierBoard {
 /// Steps a board for a while. Every finite board ends in a cycle, whose laps are then skipped.
 fn advance_board(
     board: &mut Arc<Board>,
+    generation: u64,
     wanted: u64,
     earlier: &mut Option<EarlierBoard>,
     settings: &Settings,
 ) -> u64 {
     let steps = wanted.min(LONGEST_STRIDE).min(WORDS_BETWEEN_POLLS.div_ceil(board.word_count()));
     let stepping = Arc::make_mut(board);
-    (0..steps).for_each(|_| stepping.step(&settings.kernel, settings.resources.threads));
+    (generation..generation + steps)
+        .for_each(|now| stepping.step(&settings.kernel, now, settings.resources.threads));
     let left = wanted - steps;
     let lifetime = match earlier {
         None => FIRST_LIFETIME,
         Some(earlier) => {
             earlier.age += steps;
-            if earlier.board == *board {
+            if earlier.board == *board && settings.kernel.rule.can_repeat_after(earlier.age) {
                 return wanted - left % earlier.age;
             } else if earlier.age < earlier.lifetime {
                 return steps;

@@ -146,6 +146,16 @@ impl<'j> Job<'j> {
             "a --sheet of several seeds has no room for their graphs; drop --graph"
         } else if picture.color_by == ColorBy::Difference && !seeds.iter().all(Seed::is_toggled) {
             "--color-by difference needs a cell to flip; add --toggle X,Y"
+        } else if picture.color_by == ColorBy::Fate
+            && !seeds.iter().all(|seed| seed.rule().is_life_like())
+        {
+            "--color-by fate goes by the number of eight neighbors, which does not decide a cell's fate \
+             under this rule; use age or trail"
+        } else if (picture.neighbors || !picture.marks.is_empty())
+            && !seeds.iter().all(|seed| seed.rule().has_eight_neighbors())
+        {
+            "--neighbors and --mark go by a cell's eight neighbors, which mean nothing under this rule; \
+             drop them"
         } else if is_rle {
             return seeds[0].rule_for_golly().map(drop);
         } else {

@@ -4,7 +4,7 @@ use super::plan::Plan;
 use crate::analysis::{Analysis, Ending, Finding};
 use crate::geometry::Rect;
 use crate::layout::Scale;
-use crate::life::Rule;
+use crate::rules::Rule;
 use crate::seed::Seed;
 
 /// What a job found and wrote.

@@ -3,7 +3,8 @@
 use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64};
 
 use crate::frame::SLACK;
-use crate::life::{Rule, block_totals};
+use crate::life::block_totals;
+use crate::rules::Rule;
 use crate::scene::{ColorBy, MAX_LAYERS, SHADE_STEPS, fate_of};
 use crate::timeline::Snapshot;
 
@@ -64,7 +65,7 @@ impl Coloring {
                 ]);
             }
             ColorBy::Fate => {
-                masks[..4].copy_from_slice(&fates(snapshot.rule, alive, totals(snapshot, word, y)))
+                masks[..4].copy_from_slice(&fates(&snapshot.rule, alive, totals(snapshot, word, y)))
             }
             ColorBy::Age => {
                 masks[0] = alive;
@@ -85,7 +86,7 @@ impl Coloring {
 }
 
 /// For each of the four fates, the cells of a word that have it.
-fn fates(rule: Rule, alive: u64, totals: [u64; 4]) -> [u64; 4] {
+fn fates(rule: &Rule, alive: u64, totals: [u64; 4]) -> [u64; 4] {
     let with_total = |total: u32| {
         (0..4).fold(u64::MAX, |cells, digit| {
             cells & if total >> digit & 1 == 1 { totals[digit] } else { !totals[digit] }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::theme::{Colors, hex, is_dark, mix};
 use crate::frame::Rgba;
 use crate::geometry::Rect;
-use crate::life::Rule;
+use crate::rules::Rule;
 
 /// The generations at which an age or a trail takes its next shade.
 pub const SHADE_STEPS: [usize; 5] = [1, 2, 4, 8, 16];
@@ -174,7 +174,7 @@ fn trail(&Colors { dead, accent, .. }: &Colors, share: f32, pixels: CellPixels) 
 }
 
 /// The layer of a cell with so many `neighbors`: it survives, is underpopulated, is overcrowded or is born.
-pub fn fate_of(rule: Rule, is_alive: bool, neighbors: u32) -> Option<usize> {
+pub fn fate_of(rule: &Rule, is_alive: bool, neighbors: u32) -> Option<usize> {
     // Under a rule with no survival, Life's own threshold divides the two deaths.
     let enough = (0..=8).find(|&neighbors| rule.next(true, neighbors)).unwrap_or(2);
     match (is_alive, rule.next(is_alive, neighbors)) {
@@ -193,7 +193,7 @@ fn fate_entries(rule: Option<Rule>) -> Vec<(usize, String)> {
             continue;
         };
         let has_fate = |&count: &u32| {
-            [true, false].iter().any(|&is_alive| fate_of(rule, is_alive, count) == Some(layer))
+            [true, false].iter().any(|&is_alive| fate_of(&rule, is_alive, count) == Some(layer))
         };
         let counts: Vec<_> = (0..=8).filter(has_fate).collect();
         let unit = if entries.is_empty() { " neighbors" } else { "" };

@@ -12,7 +12,8 @@ use super::pointers::Label;
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Size};
 use crate::layout::{Fit, Layout, Room, board_that_fills, check_sides};
-use crate::life::{Rule, Topology};
+use crate::life::Topology;
+use crate::rules::Rule;
 use crate::text::Typesetter;
 
 /// A narrower board is centered above bands of this width.

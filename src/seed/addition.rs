@@ -8,7 +8,8 @@ use super::parsed::{ParsedPattern, check_memory};
 use super::{Seed, SeedOptions};
 use crate::analysis::check_generation;
 use crate::error::{Error, Result};
-use crate::life::{CellSet, Cells, Edges, MAX_COORDINATE, Pattern, Rule};
+use crate::life::{CellSet, Cells, Edges, MAX_COORDINATE, Pattern};
+use crate::rules::Rule;
 
 /// How an added seed is turned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

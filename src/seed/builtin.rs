@@ -51,6 +51,7 @@ const FILES: &[(&str, &str)] = &embed![
     "pi-heptomino",
     "r-pentomino",
     "acorn",
+    "rule-30",
 ];
 
 /// Every built-in pattern, simplest first.

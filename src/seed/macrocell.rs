@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::parsed::{Format, ParsedPattern, check_memory};
+use super::parsed::{Format, ParsedPattern, check_memory, is_odd};
 use super::text::{self, Line, excerpt};
 use crate::error::Result;
 use crate::life::{Edges, Pattern, QuadtreeBuilder};
@@ -34,6 +34,9 @@ pub fn read(text: &str, max_memory: u64) -> Result<ParsedPattern> {
     let position = Some((body.x, body.y + 1));
     Ok(ParsedPattern {
         rule,
+        is_odd: text::lines(text)
+            .take_while(|line| line.text.starts_with(['[', '#']))
+            .any(|line| line.text.strip_prefix("#G").is_some_and(is_odd)),
         position,
         format: Format::Named("macrocell"),
         ..ParsedPattern::new(Pattern::Tree(Arc::new(tree)), body, Edges::Infinite)

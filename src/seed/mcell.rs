@@ -5,7 +5,7 @@ use super::rle_body::Body;
 use super::text::{self, excerpt};
 use crate::error::Result;
 use crate::geometry::Size;
-use crate::life::Rule;
+use crate::rules::Rule;
 
 pub fn read(text: &str, max_memory: u64) -> Result<ParsedPattern> {
     let (mut body, mut rule, mut board, mut wraps) =

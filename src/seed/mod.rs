@@ -36,7 +36,8 @@ use placement::Placement;
 
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::life::{Pattern, Resources, Rule, Topology, World};
+use crate::life::{Pattern, Resources, Topology, World};
+use crate::rules::Rule;
 
 /// A name becomes a file's, and the codes of large patterns and long texts would be too long for that.
 const LONGEST_NAME_CHARACTERS: usize = 60;

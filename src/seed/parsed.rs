@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::life::{Cells, Edges, Grid, Pattern, Rule};
+use crate::life::{Cells, Edges, Grid, Pattern};
+use crate::rules::Rule;
 
 /// How a file was read.
 #[derive(Clone, Copy)]
@@ -31,6 +32,8 @@ pub struct ParsedPattern {
     pub claimed: Option<(i64, i64)>,
     /// Where the file puts the body's top-left, from the center of a bounded grid.
     pub position: Option<(i64, i64)>,
+    /// Whether the file says that it was saved at an odd generation.
+    pub is_odd: bool,
     /// The file's rule, after the number of its line.
     pub rule: Option<(usize, String)>,
     pub edges: Edges,
@@ -47,6 +50,7 @@ impl ParsedPattern {
             origin: (body.x, body.y),
             claimed: None,
             position: None,
+            is_odd: false,
             rule: None,
             edges,
             format: Format::Generated,
@@ -94,7 +98,7 @@ impl ParsedPattern {
             Some(grid) => Some(grid.parse().map_err(in_flag)?),
             None => own_grid.map(str::parse).transpose().map_err(in_file)?,
         };
-        Ok((rule, grid))
+        Ok((Rule::resumed(rule, self.is_odd), grid))
     }
 }
 
@@ -116,4 +120,9 @@ pub fn check_memory(bytes: u64, max_memory: u64) -> Result<()> {
     Err(Error::limit(format!(
         "the pattern's cells are past the memory limit of {limit}; raise --max-memory"
     )))
+}
+
+/// Whether a number of any length is odd.
+pub fn is_odd(number: &str) -> bool {
+    number.trim().ends_with(['1', '3', '5', '7', '9'])
 }

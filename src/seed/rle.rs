@@ -1,6 +1,6 @@
 //! Run-length encoded patterns: `x = 3, y = 3, rule = B3/S23`, then `bo$2bo$3o!`.
 
-use super::parsed::{Format, ParsedPattern, is_rule};
+use super::parsed::{Format, ParsedPattern, is_odd, is_rule};
 use super::rle_body::Body;
 use super::text::{self, Line, coordinates, is_blank};
 use crate::error::Result;
@@ -150,12 +150,12 @@ pub fn read(text: &str, start: Line, max_memory: u64) -> Result<ParsedPattern> {
     let extended = above
         .filter(|line| !line.trimmed().is_empty())
         .map_while(|line| line.trimmed().strip_prefix("#CXRLE"));
-    let position = extended
-        .flat_map(str::split_whitespace)
-        .find_map(|field| coordinates(field.strip_prefix("Pos=")?));
+    let mut fields = extended.flat_map(str::split_whitespace);
+    let position = fields.clone().find_map(|field| coordinates(field.strip_prefix("Pos=")?));
     Ok(ParsedPattern {
         claimed: Some(claimed),
         position,
+        is_odd: fields.find_map(|field| field.strip_prefix("Gen=")).is_some_and(is_odd),
         rule,
         format: Format::Named("RLE"),
         ..parsed

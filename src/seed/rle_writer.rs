@@ -49,8 +49,10 @@ impl Seed {
             }
         };
         let Rect { x, y, width, height } = place;
+        // Under a rule that alternates, the cells mean something else at an odd generation.
+        let turn = if self.rule.turn_of(world.generation()) == 1 { " Gen=1" } else { "" };
         let header = format!(
-            "#CXRLE Pos={x},{y}\n#C Generation {}, written by lifereel\nx = {width}, y = {height}, rule = {}\n",
+            "#CXRLE Pos={x},{y}{turn}\n#C Generation {}, written by lifereel\nx = {width}, y = {height}, rule = {}\n",
             world.generation(),
             self.rule_for_golly()?
         );

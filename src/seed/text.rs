@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use crate::error::{Error, Result};
-use crate::life::{MAX_COORDINATE, Rule};
+use crate::life::MAX_COORDINATE;
+use crate::rules::Rule;
 
 /// A line without its ending.
 #[derive(Clone, Copy)]

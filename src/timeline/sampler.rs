@@ -10,8 +10,9 @@ use super::{Overlay, Timeline};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::layout::Viewport;
-use crate::life::{Bitmap, CellSet, Rule, World};
+use crate::life::{Bitmap, CellSet, World};
 use crate::observer::Observer;
+use crate::rules::Rule;
 
 /// What a snapshot holds besides the frame's own cells.
 #[derive(Clone, Copy, Default)]

@@ -90,7 +90,7 @@ fn worlds_from_coordinates_follow_the_model_on_any_thread() {
         }
         assert!(!later.is_alive(i64::MAX, i64::MIN));
     }
-    for (birth, survival) in [(0, 2), (9, 2), (3, 9)] {
+    for (birth, survival) in [(9, 2), (3, 9)] {
         assert_eq!(Rule::new(&[birth], &[survival]).unwrap_err().kind(), ErrorKind::Usage);
     }
 }
@@ -164,5 +164,5 @@ fn an_error_leads_to_its_source() {
     let too_short = &mut [0; 10][..];
     let full = lifereel::render_to(&gun(), &Options::default(), Format::Gif, too_short, &());
     assert_eq!(io_kind(full.unwrap_err()), Some(std::io::ErrorKind::WriteZero));
-    assert_eq!(io_kind(Rule::new(&[0], &[]).unwrap_err()), None);
+    assert_eq!(io_kind(Rule::new(&[9], &[]).unwrap_err()), None);
 }

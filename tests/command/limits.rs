@@ -81,7 +81,10 @@ fn contradictions_are_usage_errors() {
         ("-o -", "--format"),
         ("-o - --format mp4", "standard output takes"),
         ("-o - --format gif --json", "--json"),
-        ("--rule B03/S23", "B0"),
+        ("--rule W31", "odd one"),
+        ("--rule B2-a/S12 --color-by fate", "does not decide"),
+        ("--rule B2/S34H --neighbors", "mean nothing"),
+        ("--rule B03/S23 --mark 0,0,3x3:red", "mean nothing"),
     ];
     jobs.into_iter().for_each(|(flags, cause)| lab.refuses(&format!("glider {flags}"), 2, cause));
     assert!(lab.list(".").is_empty());

@@ -30,6 +30,7 @@ mod pacing;
 mod panels;
 mod pictures;
 mod readers;
+mod rules;
 mod time;
 #[cfg(unix)]
 mod tools;

@@ -250,8 +250,8 @@ fn what_would_be_misread_is_refused_by_name() {
     let lab = Lab::new();
     #[rustfmt::skip]
     let rules = [
-        ("B0/S", "B0"), ("B2-a/S12", "non-totalistic"), ("345/2/4", "multi-state"), ("B2/S34H", "hexagonal"), ("B2/S013V", "von Neumann"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"), ("W110", "Wolfram"), ("MadeUpRule", "MadeUpRule"), ("B39/S23", "malformed"),
+        ("B1a/S", "malformed"), ("345/2/4", "multi-state"), ("B2/S37H", "malformed"), ("B2a/S013V", "malformed"), ("MAPabc", "base64"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"), ("W111", "Wolfram"), ("MadeUpRule", "MadeUpRule"), ("B39/S23", "malformed"),
         ("B3/S23:T0,68", "infinite axis"), ("B3/S23:S5,6", "malformed"), ("B3/S23:Q4", "malformed"),
     ];
     for (rule, cause) in rules {
@@ -406,7 +406,7 @@ fn messages_do_not_blame_a_whole_file_or_suggest_what_was_given() {
         ("no-end.rle", "cut short"),
         ("brackets.txt", "cut short"),
         ("black.png --invert", "try --invert"),
-        ("block --rule B0/S", "as --rule"),
+        ("block --rule B9/S", "as --rule"),
     ] {
         let said = crate::lab::stderr(&lab.command(&format!("{job} -q")).output().unwrap());
         assert!(!said.is_empty() && !said.contains(unwanted), "{job}: {said}");

@@ -256,7 +256,7 @@ fn populations_equal_bgollys() {
         for file in String::from_utf8(files)
             .unwrap()
             .lines()
-            .filter(|file| !file.contains("pulsars-in-tube") && !file.contains("wolfram22"))
+            .filter(|file| !file.contains("pulsars-in-tube"))
         {
             // bgolly counts LifeHistory's dead states, so it gets such a file in two states.
             let text = String::from_utf8_lossy(&std::fs::read(file).unwrap()).into_owned();

@@ -1,9 +1,11 @@
 //! The HashLife recursion. It takes a batch of squares of one level at a time, because each look-up
 //! is a wait for memory, and the processor can wait for dozens as quickly as for one.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
-use super::store::{Id, LEAF_LEVEL, Leaf, Store, middle_leaf};
+use super::store::{Id, LEAF_LEVEL, Store, middle_leaf};
 use crate::life::kernel::{Kernel, Logic, Words, load, row_sum, store, with_kernel};
 use crate::observer::Observer;
 
@@ -14,6 +16,9 @@ const NODE_WORK: u64 = 16;
 const BATCH: usize = 1024;
 /// The work between two looks at the limits: a fraction of a millisecond.
 const POLL_INTERVAL: u64 = 1 << 12;
+
+/// Above the power of any leap.
+const SECOND_TURN_KEYS: u32 = 64;
 
 /// Why a leap was given up. What it computed stays in the store.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +31,8 @@ pub enum Halt {
 pub struct Leap<'a> {
     pub store: &'a mut Store,
     pub kernel: &'a Kernel,
+    /// The generation at which it starts. Its parts start an even number of generations later.
+    pub now: u64,
     pub observer: &'a dyn Observer,
     pub max_bytes: u64,
     pub max_work: u64,
@@ -37,7 +44,11 @@ impl Leap<'_> {
     /// Replaces each square with its middle half, 2^`power` generations later or as late as its
     /// level allows.
     pub fn advance(&mut self, squares: &mut [Id], level: u32, power: u32) -> Result<(), Halt> {
-        let nearer = (power < level - 2).then_some(power);
+        // Futures from a rule's second turn are kept apart from all those from its first.
+        let nearer = match self.kernel.rule.turn_of(self.now) {
+            0 => (power < level - 2).then_some(power),
+            _ => Some(SECOND_TURN_KEYS + power.min(level - 2)),
+        };
         let nodes_here = self.store.level_mut(level);
         // Most futures are known. The places of the others are noted without a branch.
         let (mut places, mut count) = (vec![0; squares.len()], 0);
@@ -126,13 +137,18 @@ impl Leap<'_> {
 
     fn run_leaves(&mut self, node: Id, power: u32) -> Id {
         let leaves = self.store.level(LEAF_LEVEL + 1).children(node);
-        let leaf = with_kernel!(self.kernel, |simd, logic| run(
-            simd,
-            logic,
-            self.store,
-            leaves,
-            1 << power
-        ));
+        let [nw, ne, sw, se] = leaves;
+        let mut rows = [self.store.side_by_side(nw, ne), self.store.side_by_side(sw, se)];
+        let (rows, generations) = (rows.as_flattened_mut(), 1 << power);
+        // A rule that takes turns needs another logic for each generation.
+        let run_length = if self.kernel.rule.alternates() { 1 } else { generations };
+        for done in (0..generations).step_by(run_length as usize) {
+            let left = generations - done - run_length..generations - done;
+            with_kernel!(self.kernel, self.now + u64::from(done), |simd, logic| run(
+                simd, logic, rows, left
+            ));
+        }
+        let leaf = middle_leaf(rows);
         self.store.add_leaf(&leaf)
     }
 
@@ -151,30 +167,22 @@ impl Leap<'_> {
     }
 }
 
-/// Runs four leaves for up to 16 generations. Errors creep in from the rim and stop short of the
-/// middle.
+/// Runs the rows of four leaves for a generation for each count in `left` of those that will follow it,
+/// 15 at most. Errors creep in from the rim and stop short of the middle.
 #[inline(always)]
-fn run<S: Simd>(
-    simd: S,
-    logic: impl Logic,
-    store: &Store,
-    [nw, ne, sw, se]: [Id; 4],
-    generations: u32,
-) -> Leaf {
-    let mut rows = [store.side_by_side(nw, ne), store.side_by_side(sw, se)];
-    let rows = rows.as_flattened_mut();
+fn run<S: Simd>(simd: S, logic: &mut impl Logic<S>, rows: &mut [u64], left: Range<u32>) {
+    let rows = &mut rows[..64];
     // The outermost eight rows cannot reach the middle in the last eight generations.
-    for _ in 8..generations {
+    for _ in left.start.max(8)..left.end {
         step(simd, logic, rows);
     }
-    for _ in 0..generations.min(8) {
+    for _ in left.start..left.end.min(8) {
         step(simd, logic, &mut rows[8..56]);
     }
-    middle_leaf(rows)
 }
 
 #[inline(always)]
-fn step<S: Simd>(simd: S, logic: impl Logic, rows: &mut [u64]) {
+fn step<S: Simd>(simd: S, logic: &mut impl Logic<S>, rows: &mut [u64]) {
     let (lanes, nothing) = (Words::<S>::LEN, Words::<S>::splat(simd, 0));
     let mut here = row_sum(nothing, load(simd, rows), nothing);
     let mut above = here;

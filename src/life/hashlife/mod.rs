@@ -127,9 +127,10 @@ impl Tree {
         self.root().level <= QuadtreeBuilder::MAX_LEVEL
     }
 
-    /// The world 2^`power` generations later, and the work that went into it.
+    /// The world 2^`power` generations after `now`, and the work that went into it.
     pub fn leap(
         &self,
+        now: u64,
         power: u32,
         kernel: &Kernel,
         limit: LeapLimit,
@@ -146,6 +147,7 @@ impl Tree {
         let mut leap = Leap {
             store,
             kernel,
+            now,
             observer,
             max_bytes,
             max_work: limit.work,

@@ -72,7 +72,7 @@ impl Level {
         self.nodes[node.0 as usize].children
     }
 
-    /// Where a node's future is kept: its own, or the `nearer` one of 2^that generations.
+    /// Where a node's future is kept: its own, or another by its key, such as the power of two of its generations.
     #[inline(always)]
     pub fn future_mut(&mut self, node: Id, nearer: Option<u32>) -> &mut Id {
         match nearer {
