@@ -24,8 +24,11 @@ pub fn run(line: &str) -> String {
     let mut child =
         command.spawn().unwrap_or_else(|cause| panic!("{}: {cause}; see docs/speed.md", words[0]));
     let (mut pipe, mut buffer) = (child.stdout.take().expect("a pipe"), vec![0; 1 << 17]);
-    while pipe.read(&mut buffer).expect("a readable pipe") > 0 {}
+    // Both pipes are read at once, because a command stops when either is full.
+    let reader =
+        std::thread::spawn(move || while pipe.read(&mut buffer).expect("a readable pipe") > 0 {});
     let output = child.wait_with_output().expect("an exit status");
+    reader.join().expect("a readable pipe");
     let said = String::from_utf8_lossy(&output.stderr).into_owned();
     assert!(output.status.success(), "{line}: {said}");
     said
