@@ -9,7 +9,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 use fearless_simd::prelude::*;
 
 use super::diagram::{Diagram, FIRST_CELL, FIRST_DIGIT, INPUTS, MOST_VALUES};
-use crate::rules::{CENTER, PATTERNS, Rule, Truth, pattern_with};
+use crate::rules::{Rule, Truth, only_counts, pattern_with};
 
 /// One word, or a vector of words. Bit 0 is the leftmost cell.
 pub trait Bits:
@@ -149,10 +149,7 @@ impl Table {
         let words = |total: usize| {
             [false, true].map(|is_alive| if next(is_alive, total as u32) { u64::MAX } else { 0 })
         };
-        let only_counts = (0..PATTERNS).all(|pattern| {
-            table.holds(pattern) == next(pattern & CENTER != 0, pattern.count_ones())
-        });
-        only_counts.then(|| Self(std::array::from_fn(words)))
+        only_counts(table).then(|| Self(std::array::from_fn(words)))
     }
 
     /// The outcome for totals `even` and `even + 1`.

@@ -5,7 +5,8 @@ mod hensel;
 mod spelling;
 mod truth;
 
-pub use truth::{CENTER, PATTERNS, Pattern, Truth};
+pub use truth::Truth;
+use truth::{CENTER, PATTERNS, Pattern};
 
 use crate::error::{Error, Result};
 
@@ -108,11 +109,7 @@ impl Rule {
 
     /// Whether only the number of its eight neighbors matters to a cell, and empty space stays empty.
     pub(crate) fn is_life_like(&self) -> bool {
-        !self.table.holds(0)
-            && (0..PATTERNS).all(|pattern| {
-                self.table.holds(pattern)
-                    == self.next(pattern & CENTER != 0, Neighborhood::Moore.count(pattern))
-            })
+        !self.table.holds(0) && only_counts(self.table)
     }
 
     /// Whether its eight neighbors matter alike to a cell, and a birth needs one of them.
@@ -126,6 +123,14 @@ impl Rule {
     pub(crate) fn next(&self, is_alive: bool, neighbors: u32) -> bool {
         self.table.holds(pattern_with(is_alive, neighbors))
     }
+}
+
+/// Whether only the middle and the number of its eight neighbors matter to `table`.
+pub fn only_counts(table: Truth) -> bool {
+    (0..PATTERNS).all(|pattern| {
+        let alike = pattern_with(pattern & CENTER != 0, Neighborhood::Moore.count(pattern));
+        table.holds(pattern) == table.holds(alike)
+    })
 }
 
 /// One of the patterns with so many live `neighbors`.

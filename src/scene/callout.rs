@@ -61,11 +61,10 @@ pub struct PlacedCallout {
 
 impl Callout {
     pub fn placed(&self, viewport: Viewport) -> PlacedCallout {
-        let (viewport, width) = (self.carried_view.unwrap_or(viewport), self.line_width);
         let board = Rect::new(0, 0, viewport.size.0 as i64, viewport.size.1 as i64);
         let outer = self.outline(viewport);
         let Some(seen) = outer.intersection(board) else { return PlacedCallout::default() };
-        let mut lines = outer.sides(width).to_vec();
+        let mut lines = outer.sides(self.line_width).to_vec();
         let tag = self.text.as_ref().map(|_| {
             let (tag, leader) = self.tag_beside(seen);
             lines.push(leader);
@@ -83,6 +82,7 @@ impl Callout {
     }
 
     fn outline(&self, viewport: Viewport) -> Rect {
+        let viewport = self.carried_view.unwrap_or(viewport);
         let pixel = |cell: i64, first: i64, offset: f64| {
             (((cell - first) as f64 - offset) * viewport.scale)
                 .round()
@@ -123,12 +123,12 @@ impl Callout {
                 return false;
             };
             let touches = |other: &Self| {
-                let outline = other.outline(other.carried_view.unwrap_or(snapshot.viewport));
+                let outline = other.outline(snapshot.viewport);
                 let other_tag = other.placed(snapshot.viewport).tag;
                 tag.overlaps(outline) && !outline.padded(-other.line_width).contains(tag)
                     || other_tag.is_some_and(|other| other.padded(self.line_width).overlaps(tag))
             };
-            let own = self.outline(self.carried_view.unwrap_or(snapshot.viewport));
+            let own = self.outline(snapshot.viewport);
             let leader = lines.last().filter(|line| !line.overlaps(own));
             tag.overlaps(own)
                 || snapshot.has_cells_in(tag)

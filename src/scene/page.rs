@@ -124,8 +124,8 @@ impl Page {
                 (layouts, panels, bands)
             }
             None => {
-                let columns = match picture.sheet.or(picture.columns) {
-                    Some(columns) => (columns as usize).min(boards.count),
+                let columns = match boards.given_columns(picture) {
+                    Some(columns) => columns,
                     None if boards.count == 1 => 1,
                     None => best_columns_on_slide(picture, boards, hull_of(&subjects))?,
                 };
@@ -227,8 +227,6 @@ fn best_filling(
     area: (usize, usize),
     style: BandStyle,
 ) -> Option<Panels> {
-    let given =
-        picture.sheet.or(picture.columns).map(|columns| (columns as usize).min(boards.count));
     let merit = |panels: &Panels| {
         let scale = (panels.board.0 as f64 / view.width as f64)
             .min(panels.board.1 as f64 / view.height as f64);
@@ -236,7 +234,8 @@ fn best_filling(
             * EMPTY_PLACE_COST
                 .powi((boards.count.next_multiple_of(panels.columns) - boards.count) as i32)
     };
-    let choices = given.map_or(1..=boards.count, |columns| columns..=columns);
+    let choices =
+        boards.given_columns(picture).map_or(1..=boards.count, |columns| columns..=columns);
     let fillings =
         choices.filter_map(|columns| Panels::filling(picture, boards, columns, area, style));
     fillings.max_by(|one, other| merit(one).total_cmp(&merit(other)))

@@ -61,6 +61,11 @@ impl Boards {
         )))
     }
 
+    /// The columns that `picture` asks for, as far as there are boards for them.
+    pub fn given_columns(self, picture: &Picture) -> Option<usize> {
+        picture.sheet.or(picture.columns).map(|columns| (columns as usize).min(self.count))
+    }
+
     fn is_alone(self) -> bool {
         self.count == 1 && !self.is_sheet
     }
