@@ -24,10 +24,10 @@ pub struct Parts {
 }
 
 impl Parts {
-    /// A world that is finite, or too large to take apart, has no escapees.
+    /// A world that has edges, or is too large to take apart, has no escapees.
     pub fn of(world: &World, home: Rect) -> Result<Self> {
         let whole = Self { strays: world.bounds(), ships: Vec::new() };
-        if world.is_finite() || world.block_count() > MAX_BLOCKS {
+        if world.has_edges() || world.block_count() > MAX_BLOCKS {
             return Ok(whole);
         }
         let outside = Cells::outside(world, home);

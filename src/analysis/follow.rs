@@ -40,6 +40,8 @@ impl Following {
             return Ok(Self { motion, reach: None });
         }
         let motion = front_motion(seed, home, progress)?;
+        let motion =
+            if seed.is_alike_after_shift(motion.dx, motion.dy) { motion } else { Motion::STILL };
         Ok(Self {
             motion,
             reach: motion.moves().then(|| home.padded(home.longer_side().max(LEAST_REACH))),

@@ -51,6 +51,8 @@ pub struct Request {
     pub pacing: Pacing,
     /// The cells of a finite board.
     pub board: Option<Rect>,
+    /// Those, or the cells of a grid that has no end on one axis.
+    pub grid: Option<Rect>,
     /// The view, if it is given.
     pub window: Option<Rect>,
     /// The view to choose if it holds every frame.
@@ -114,7 +116,7 @@ impl<'s> Start<'s> {
         progress: &dyn Observer,
     ) -> Result<Self> {
         let time = &request.time;
-        if seed.is_finite() && time.camera == Some(Camera::Follow) {
+        if request.board.is_some() && time.camera == Some(Camera::Follow) {
             return Err(Error::usage(
                 "--camera follow needs the infinite plane; add --edges infinite",
             ));

@@ -104,7 +104,10 @@ impl Reference {
             }
             false => self.is_back(later),
         };
-        (now.size() == before.size() && is_copy()).then_some(motion)
+        (now.size() == before.size()
+            && later.is_alike_after_shift(motion.dx, motion.dy)
+            && is_copy())
+        .then_some(motion)
     }
 }
 

@@ -207,7 +207,7 @@ impl Chooser<'_> {
     fn of_unknown(&self, searched_to: u64, growth: &Growth) -> Result<Span> {
         let (time, pacing) = (self.time(), self.request.pacing);
         let may_follow =
-            matches!(time.camera, None | Some(Camera::Follow)) && !self.seed.is_finite();
+            matches!(time.camera, None | Some(Camera::Follow)) && !self.seed.has_edges();
         if may_follow
             && (time.seamless || pacing.is_directed && self.request.window.is_none())
             && growth.steady_speed().is_some()

@@ -62,8 +62,8 @@ impl<'r> ViewFinder<'r> {
             None => request.may_zoom && request.pacing.is_directed && request.window.is_none(),
             camera => camera == Some(Camera::Fit),
         };
-        // On a finite board no ship escapes, so the action is wherever the cells are.
-        let home = if first.is_finite() { first.bounds().unwrap_or(home) } else { home };
+        // Between edges no ship escapes, so the action is wherever the cells are.
+        let home = if first.has_edges() { first.bounds().unwrap_or(home) } else { home };
         Self {
             request,
             camera: following.motion,
@@ -96,6 +96,10 @@ impl<'r> ViewFinder<'r> {
         Ok(())
     }
 
+    fn within_grid(&self, window: Rect) -> Rect {
+        self.request.grid.and_then(|grid| grid.intersection(window)).unwrap_or(window)
+    }
+
     fn look(&mut self, world: &World) -> Result<Rect> {
         let mut window = self.framer.fixed(world)?;
         if self.request.is_title {
@@ -105,8 +109,7 @@ impl<'r> ViewFinder<'r> {
             window = window.union(Rect { x, y, ..window });
         }
         let window = self.windows.last().map_or(window, |&(_, earlier)| earlier.union(window));
-        let window =
-            self.request.board.and_then(|board| board.intersection(window)).unwrap_or(window);
+        let window = self.within_grid(window);
         self.windows.push((world.generation(), window));
         if self.windows.len().is_multiple_of(MOST_LOOKS / 2) {
             self.frames_between_looks = self.frames_between_looks.map(|frames| frames * 2);
@@ -124,7 +127,7 @@ impl<'r> ViewFinder<'r> {
         } else if let Some(window) = request.window {
             return Ok((self.camera.carry(window, first.generation()), steady));
         } else if self.camera.moves() {
-            return Ok((self.framer.following(), steady));
+            return Ok((self.within_grid(self.framer.following()), steady));
         }
         let is_asked_to_fit = request.time.camera == Some(Camera::Fit);
         if let Some(usual) =

@@ -98,6 +98,9 @@ fn story(report: &Report) -> String {
 }
 
 fn edges(seed: &Seed) -> Option<String> {
+    if matches!(seed.edges(), "tube" | "strip") {
+        return Some(format!("on an endless {}", seed.edges()));
+    }
     let board = seed.board().filter(|_| seed.edges() != "infinite")?;
     Some(format!("on a {}x{} board with {} edges", board.width, board.height, seed.edges()))
 }

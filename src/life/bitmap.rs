@@ -12,6 +12,7 @@ pub struct Bitmap {
 }
 
 /// A word whose lowest `count` bits are set; `count` may lie outside 0..=64.
+#[inline(always)]
 pub fn low_bits(count: i64) -> u64 {
     u64::MAX.checked_shr((64 - count.clamp(0, 64)) as u32).unwrap_or(0)
 }

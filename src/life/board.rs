@@ -12,7 +12,7 @@ use std::sync::Arc;
 use fearless_simd::prelude::*;
 
 use super::bitmap::{Bitmap, bits_at, low_bits, set_bits_at};
-use super::cell_set::{Block, CellSet, Visitor, area_of, place_of};
+use super::cell_set::{BLOCK_ROWS, Block, CellSet, Visitor, area_of, place_of};
 use super::edges::Topology;
 use super::kernel::{
     Kernel, Logic, MOST_LANES, Sum, Words, count_ones, load, row_sum, store, with_kernel,
@@ -158,10 +158,6 @@ impl Board {
         Self { shape: Arc::new(shape), words, spare: Vec::new() }
     }
 
-    pub fn word_count(&self) -> u64 {
-        self.words.len() as u64
-    }
-
     /// Leads on from `generation`.
     pub fn step(&mut self, kernel: &Kernel, generation: u64, threads: usize) {
         if self.spare.is_empty() {
@@ -206,6 +202,17 @@ impl Board {
         bits_at(&self.words, self.shape.bit(u, v))
             & low_bits(area.width + border - u)
             & !low_bits(-border - u)
+    }
+
+    /// The live cells in `corner`, which is the area of a block that overlaps the board.
+    fn block_at(&self, corner: Rect) -> Block {
+        let (area, mut block) = (self.shape.area, Block::EMPTY);
+        let (u, top) = (corner.x - area.x, corner.y - area.y);
+        let columns = low_bits(area.width - u) & !low_bits(-u);
+        for v in top.max(0)..area.height.min(top + BLOCK_ROWS as i64) {
+            block.0[(v - top) as usize] = bits_at(&self.words, self.shape.bit(u, v)) & columns;
+        }
+        block
     }
 
     /// Paints `window` as the cells on the board see it: joined edges show what they are joined to.
@@ -260,9 +267,7 @@ impl CellSet for Board {
         for place in
             (first.1..=last.1).flat_map(|row| (first.0..=last.0).map(move |column| (column, row)))
         {
-            let corner = area_of(place);
-            let block =
-                Block(std::array::from_fn(|y| self.word_at(corner.x, corner.y + y as i64, 0)));
+            let block = self.block_at(area_of(place));
             if !block.is_empty() {
                 visitor(place, &block)?;
             }
@@ -272,7 +277,7 @@ impl CellSet for Board {
 
     /// Every block counts, since stepping skips none.
     fn block_count(&self) -> u64 {
-        self.word_count().div_ceil(Block::EMPTY.0.len() as u64)
+        self.words.len().div_ceil(BLOCK_ROWS) as u64
     }
 
     fn population(&self) -> u128 {

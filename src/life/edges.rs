@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::geometry::Size;
+use crate::geometry::Rect;
 
 /// The shape of the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,8 @@ pub enum Join {
     Dead,
     Wrap(i64),
     Twist(i64),
+    /// They lie infinitely far apart.
+    Never,
 }
 
 impl Join {
@@ -51,7 +53,7 @@ impl Join {
     fn carry(self, along: i64, length: i64, crossings: i64) -> Option<i64> {
         match self {
             _ if crossings == 0 => Some(along),
-            Self::Dead => None,
+            Self::Dead | Self::Never => None,
             Self::Wrap(shift) => Some(along + shift * crossings),
             Self::Twist(shift) => Some(length - 1 - along - shift),
         }
@@ -69,9 +71,11 @@ pub enum Topology {
 
 impl Topology {
     pub fn name(self) -> &'static str {
-        use Join::{Dead, Twist, Wrap};
+        use Join::{Dead, Never, Twist, Wrap};
         let Self::Joined { sides, ends } = self else { return "sphere" };
         match (sides, ends) {
+            (Never, Dead) | (Dead, Never) => "strip",
+            (Never, _) | (_, Never) => "tube",
             (Dead, Dead) => "dead",
             (Wrap(_), Wrap(_)) => "torus",
             (Twist(_), Twist(_)) => "cross-surface",
@@ -81,12 +85,37 @@ impl Topology {
         }
     }
 
+    /// Whether it has no end to the left and right, or none above and below.
+    pub fn is_endless(self) -> bool {
+        matches!(
+            self,
+            Self::Joined { sides: Join::Never, .. } | Self::Joined { ends: Join::Never, .. }
+        )
+    }
+
+    /// `board`, but reaching as far as `other` on an axis that has no end.
+    pub fn stretched(self, board: Rect, other: Rect) -> Rect {
+        match self {
+            Self::Joined { sides: Join::Never, .. } => {
+                Rect { x: other.x, width: other.width, ..board }
+            }
+            Self::Joined { ends: Join::Never, .. } => {
+                Rect { y: other.y, height: other.height, ..board }
+            }
+            _ => board,
+        }
+    }
+
     /// The suffix that gives Golly a board of this size, if Golly has such edges.
     pub fn suffix(self, width: i64, height: i64) -> Option<String> {
-        use Join::{Dead, Twist, Wrap};
+        use Join::{Dead, Never, Twist, Wrap};
         let shifted = |shift: i64| if shift == 0 { String::new() } else { format!("{shift:+}") };
         let Self::Joined { sides, ends } = self else { return Some(format!("S{width}")) };
         Some(match (sides, ends) {
+            (Never, Dead) => format!("P0,{height}"),
+            (Dead, Never) => format!("P{width},0"),
+            (Never, _) => format!("T0,{height}"),
+            (_, Never) => format!("T{width},0"),
             (Dead, Dead) => format!("P{width},{height}"),
             (Wrap(down), Wrap(across)) => {
                 format!("T{width}{},{height}{}", shifted(across), shifted(down))
@@ -129,7 +158,8 @@ impl Topology {
 /// A bounded grid as a rule's suffix gives it, such as the `T30+7,20` of `B3/S23:T30+7,20`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
-    pub(crate) bounded: Option<(Size, Topology)>,
+    /// Its width and height, with 0 for an axis that has no end.
+    pub(crate) bounded: Option<((i64, i64), Topology)>,
 }
 
 /// One dimension of a suffix: `30`, `30+7`, `30*` or `30*+1`.
@@ -175,12 +205,22 @@ impl FromStr for Grid {
         if width.length == 0 && height.length == 0 && "PTKCS".contains(kind) {
             return Ok(Self { bounded: None });
         }
-        let size = Size::new(width.length, height.length).map_err(|_| {
-            refuse("has one infinite axis, which is not supported; give both a size")
-        })?;
+        let size = (i64::from(width.length), i64::from(height.length));
         let joined = |sides, ends| Topology::Joined { sides, ends };
+        let unless_endless =
+            |axis: Dimension, join| if axis.length == 0 { Join::Never } else { join };
         let topology = match (kind, [width.starred, height.starred], [width.shift, height.shift]) {
-            ("P", [false, false], [0, 0]) => joined(Join::Dead, Join::Dead),
+            ("P", [false, false], [0, 0]) => {
+                joined(unless_endless(width, Join::Dead), unless_endless(height, Join::Dead))
+            }
+            ("T", [false, false], [0, 0]) => {
+                joined(unless_endless(width, Join::Wrap(0)), unless_endless(height, Join::Wrap(0)))
+            }
+            _ if size.0 == 0 || size.1 == 0 => {
+                return Err(refuse(
+                    "has an infinite axis, which only :P and :T without a shift can have; give both a size",
+                ));
+            }
             ("T", [false, false], [0, _] | [_, 0]) => {
                 joined(Join::Wrap(height.shift), Join::Wrap(width.shift))
             }

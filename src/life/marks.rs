@@ -2,27 +2,22 @@
 
 use super::cell_set::{BLOCK_ROWS, Block, CellSet, Place};
 use super::cells::Cells;
-use super::edges::Topology;
 use super::kernel::block_totals;
 use super::world::World;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::observer::Observer;
 
-type Cell = (i64, i64);
-
 #[derive(Clone)]
 pub struct Marks {
     world: World,
     /// The cells of each color, and last the unmarked ones. A tie goes to the earliest.
     colors: Vec<Cells>,
-    /// Each place just outside a finite board, with the cell that is seen there.
-    across_edges: Vec<(Cell, Cell)>,
 }
 
 impl Marks {
     /// The live cells of `world` in each box take the color of its number; a later box covers an earlier one.
-    pub fn new(world: &World, boxes: &[(Rect, usize)], board: Option<(Rect, Topology)>) -> Self {
+    pub fn new(world: &World, boxes: &[(Rect, usize)]) -> Self {
         let count = boxes.iter().map(|&(_, color)| color + 1).max().unwrap_or(0);
         let (mut colors, mut unmarked) = (vec![Cells::default(); count], Cells::of(world));
         for &(area, color) in boxes.iter().rev() {
@@ -30,14 +25,7 @@ impl Marks {
             unmarked = Cells::outside(&unmarked, area);
         }
         colors.push(unmarked);
-        let mut across_edges = Vec::new();
-        if let Some((Rect { x, y, width, height }, topology)) = board {
-            let place = |(u, v): Cell| (x + u, y + v);
-            across_edges.extend(
-                topology.joins(width, height).map(|(outside, seen)| (place(outside), place(seen))),
-            );
-        }
-        Self { world: world.clone(), colors, across_edges }
+        Self { world: world.clone(), colors }
     }
 
     /// The cells of each color.
@@ -47,13 +35,7 @@ impl Marks {
 
     pub fn advance_to(&mut self, generation: u64, progress: &dyn Observer) -> Result<()> {
         while self.world.generation() < generation {
-            for cells in &mut self.colors {
-                for &((x, y), seen) in &self.across_edges {
-                    if cells.contains(seen) {
-                        cells.set_word(x, y, 1);
-                    }
-                }
-            }
+            self.copy_across_edges();
             self.world.advance(1, progress)?;
             let mut next = vec![Cells::default(); self.colors.len()];
             self.world.for_each_block(&mut |place, alive| {
@@ -64,6 +46,18 @@ impl Marks {
             self.colors = next;
         }
         Ok(())
+    }
+
+    /// Gives each place just outside a board the color of the cell that is seen there.
+    fn copy_across_edges(&mut self) {
+        let Some((Rect { x, y, width, height }, topology)) = self.world.board() else { return };
+        for (outside, seen) in topology.joins(width, height) {
+            if let Some(cells) =
+                self.colors.iter_mut().find(|cells| cells.contains((x + seen.0, y + seen.1)))
+            {
+                cells.set_word(x + outside.0, y + outside.1, 1);
+            }
+        }
     }
 
     /// The next generation's block at `place`, shared out among the colors.

@@ -2,6 +2,7 @@
 
 mod bitmap;
 mod board;
+mod bounded;
 mod cell_set;
 mod cells;
 mod density;

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::bitmap::Bitmap;
-use super::board::{Board, check_board_size};
+use super::bounded::Bounded;
 use super::cell_set::{CellSet, Visitor};
 use super::cells::Cells;
 use super::density::Density;
-use super::edges::Topology;
+use super::edges::{Join, Topology};
 use super::hashlife::Quadtree;
 use super::kernel::Kernel;
 use super::plane::Plane;
@@ -17,9 +17,6 @@ use crate::error::Result;
 use crate::geometry::Rect;
 use crate::observer::{Observer, check_cancelled};
 use crate::rules::Rule;
-
-/// About a millisecond of stepping, after which progress is reported.
-const WORDS_BETWEEN_POLLS: u64 = 1 << 20;
 
 /// The live cells of a seed.
 #[derive(Clone)]
@@ -39,7 +36,7 @@ impl Pattern {
 
 #[derive(Clone)]
 enum Space {
-    Board(Arc<Board>),
+    Bounded(Bounded),
     Plane(Plane),
 }
 
@@ -52,22 +49,21 @@ pub struct World {
 }
 
 impl World {
-    /// Generation 0, on a finite `board` or else on the infinite plane.
+    /// Generation 0, on a `grid` that has edges or else on the infinite plane.
     pub fn new(
         pattern: &Pattern,
-        board: Option<(Rect, Topology)>,
+        grid: Option<(Rect, Topology)>,
         rule: Rule,
         resources: Resources,
     ) -> Result<Self> {
-        let space = match (board, pattern) {
-            (Some((area, topology)), _) => {
-                check_board_size(area.width, area.height, resources.max_memory)?;
-                Space::Board(Arc::new(pattern.read(|cells| Board::new(cells, area, topology))))
-            }
+        let settings = Arc::new(Settings { kernel: Kernel::new(rule), resources });
+        let space = match (grid, pattern) {
+            (Some((area, topology)), _) => Space::Bounded(
+                pattern.read(|cells| Bounded::new(cells, area, topology, &settings))?,
+            ),
             (None, Pattern::Cells(cells)) => Space::Plane(Plane::from_cells(cells.clone())),
             (None, Pattern::Tree(tree)) => Space::Plane(Plane::from_quadtree(tree)),
         };
-        let settings = Arc::new(Settings { kernel: Kernel::new(rule), resources });
         Ok(Self { space, generation: 0, settings })
     }
 
@@ -92,7 +88,7 @@ impl World {
     /// What evolving it has cost so far, in steps of one block.
     pub fn work(&self) -> u64 {
         match &self.space {
-            Space::Board(board) => board.block_count().saturating_mul(self.generation),
+            Space::Bounded(bounded) => bounded.work,
             Space::Plane(plane) => plane.work,
         }
     }
@@ -101,13 +97,35 @@ impl World {
         self.settings.kernel.rule
     }
 
+    /// The cells of its board and how their edges are joined, unless it is the infinite plane.
+    pub fn board(&self) -> Option<(Rect, Topology)> {
+        match &self.space {
+            Space::Bounded(bounded) => Some((bounded.area, bounded.topology)),
+            Space::Plane(_) => None,
+        }
+    }
+
+    pub fn has_edges(&self) -> bool {
+        self.board().is_some()
+    }
+
     pub fn is_finite(&self) -> bool {
-        matches!(self.space, Space::Board(_))
+        self.board().is_some_and(|(_, topology)| !topology.is_endless())
+    }
+
+    /// Whether cells that are moved by so much are as far from all edges as they were.
+    pub fn is_alike_after_shift(&self, dx: i64, dy: i64) -> bool {
+        match self.board() {
+            None => true,
+            Some((_, Topology::Joined { sides: Join::Never, .. })) => dy == 0,
+            Some((_, Topology::Joined { ends: Join::Never, .. })) => dx == 0,
+            Some(_) => (dx, dy) == (0, 0),
+        }
     }
 
     fn read<T>(&self, query: impl FnOnce(&dyn CellSet) -> T) -> T {
         match &self.space {
-            Space::Board(board) => query(&**board),
+            Space::Bounded(bounded) => query(&*bounded.board),
             Space::Plane(plane) => plane.read(query),
         }
     }
@@ -122,8 +140,8 @@ impl World {
                 Space::Plane(plane) => {
                     plane.advance_some(self.generation, wanted, settings, progress)?
                 }
-                Space::Board(board) => {
-                    advance_board(board, self.generation, wanted, &mut earlier, settings)
+                Space::Bounded(bounded) => {
+                    bounded.advance_some(self.generation, wanted, &mut earlier, settings)?
                 }
             };
             progress.reached(self.generation);
@@ -159,7 +177,7 @@ impl World {
     /// Whether two generations of one world are equal, if their engine can tell at a glance.
     pub fn equals_by_identity(&self, other: &Self) -> Option<bool> {
         match (&self.space, &other.space) {
-            (Space::Board(one), Space::Board(other)) => Some(one == other),
+            (Space::Bounded(one), Space::Bounded(other)) => one.equals_by_identity(other),
             (Space::Plane(one), Space::Plane(other)) => one.equals_by_identity(other),
             _ => None,
         }
@@ -168,51 +186,10 @@ impl World {
     /// Paints `window` with what lies across joined edges, which is what neighbor counts see.
     pub fn paint_across_edges(&self, window: Rect) -> Bitmap {
         match &self.space {
-            Space::Board(board) => board.paint_with_border(window),
+            Space::Bounded(bounded) => bounded.board.paint_with_border(window),
             Space::Plane(_) => self.paint(window),
         }
     }
-}
-
-/// A board is compared with an earlier one at this stride, which is a multiple of the common periods.
-const LONGEST_STRIDE: u64 = 120;
-/// An advance of fewer generations than this is over before a cycle would pay for the copy.
-const FIRST_LIFETIME: u64 = 1 << 11;
-
-/// An earlier state of a board, how long ago it was, and how long it will be kept.
-struct EarlierBoard {
-    board: Arc<Board>,
-    age: u64,
-    lifetime: u64,
-}
-
-/// Steps a board for a while. Every finite board ends in a cycle, whose laps are then skipped.
-fn advance_board(
-    board: &mut Arc<Board>,
-    generation: u64,
-    wanted: u64,
-    earlier: &mut Option<EarlierBoard>,
-    settings: &Settings,
-) -> u64 {
-    let steps = wanted.min(LONGEST_STRIDE).min(WORDS_BETWEEN_POLLS.div_ceil(board.word_count()));
-    let stepping = Arc::make_mut(board);
-    (generation..generation + steps)
-        .for_each(|now| stepping.step(&settings.kernel, now, settings.resources.threads));
-    let left = wanted - steps;
-    let lifetime = match earlier {
-        None => FIRST_LIFETIME,
-        Some(earlier) => {
-            earlier.age += steps;
-            if earlier.board == *board && settings.kernel.rule.can_repeat_after(earlier.age) {
-                return wanted - left % earlier.age;
-            } else if earlier.age < earlier.lifetime {
-                return steps;
-            }
-            earlier.lifetime * 2
-        }
-    };
-    *earlier = (left > lifetime).then(|| EarlierBoard { board: board.clone(), age: 0, lifetime });
-    steps
 }
 
 impl CellSet for World {

@@ -32,14 +32,14 @@ pub fn request(job: Job, seed: &Seed) -> Result<Request> {
             *area = seed.placement.in_world(*area);
         }
     }
-    let board = seed.placement.board.filter(|_| seed.placement.topology.is_some());
+    let grid = seed.placement.grid.map(|(area, _)| area);
     // These need cells of a steady size, to be read or to be shrunk within a set canvas.
     let needs_steady_cells = picture.cell.is_some()
         || picture.neighbors
         || picture.color_by == ColorBy::Fate
         || options.max_bytes.is_some() && picture.size.is_some();
     Ok(Request {
-        window: window(seed, &time, board)?,
+        window: window(seed, &time, grid)?,
         usual_view: seed.usual_view.filter(|_| options.canvas(kind).is_none() && seeds.len() == 1),
         may_zoom: !needs_steady_cells && seeds.len() == 1,
         // On a sheet, a ship is seen to move only against a grid that stands still.
@@ -50,7 +50,8 @@ pub fn request(job: Job, seed: &Seed) -> Result<Request> {
         time,
         keys,
         pacing,
-        board,
+        board: seed.placement.finite().map(|(board, _)| board),
+        grid,
     })
 }
 
@@ -68,7 +69,7 @@ fn pacing(Job { options, kind, .. }: Job) -> Pacing {
     }
 }
 
-/// The view, if it is given. `board` is the finite board, if there is one.
+/// The view, if it is given. `board` holds all cells, unless the world is the infinite plane.
 fn window(seed: &Seed, time: &Time, board: Option<Rect>) -> Result<Option<Rect>> {
     let Some(view) = time.view.map(|view| seed.placement.in_world(view)) else {
         // A soup has a board even on the infinite plane, so a board only gives way and is no contradiction.

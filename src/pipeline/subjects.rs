@@ -35,7 +35,7 @@ pub fn subjects(job: Job, panels: &[(World, Request)], analyses: &[Analysis]) ->
             } else {
                 analysis.view
             },
-            may_grow: !is_board && request.board.is_none(),
+            may_grow: !is_board && request.grid.is_none(),
             zooms,
             frames: analysis.frame_count(),
             title: options
@@ -47,7 +47,8 @@ pub fn subjects(job: Job, panels: &[(World, Request)], analyses: &[Analysis]) ->
             rule: seed.rule(),
             edges: seed
                 .placement
-                .topology
+                .finite()
+                .map(|(_, topology)| topology)
                 .filter(|_| shows_edges && !zooms && request.window == request.board),
             labels,
         });
@@ -128,5 +129,5 @@ pub fn overlay(job: Job, seed: &Seed, world: &World, last: u64) -> Result<Overla
         let area = seed.placement.in_world(mark.area);
         boxes.push((area, colors.iter().take_while(|&&color| color != mark.color).count()));
     }
-    Ok(Overlay::Marks(Marks::new(world, &boxes, seed.placement.board.zip(seed.placement.topology))))
+    Ok(Overlay::Marks(Marks::new(world, &boxes)))
 }

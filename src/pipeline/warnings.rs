@@ -59,7 +59,7 @@ pub fn about_plan(job: Job, plan: &Plan) -> Result<()> {
             && !job.seeds.iter().any(|seed| seed.has_words),
         "--font has no effect without --caption, --title, --label or a text: seed",
     );
-    let is_finite = job.seeds.iter().any(|seed| seed.placement.topology.is_some());
+    let is_finite = job.seeds.iter().any(|seed| seed.placement.finite().is_some());
     warn(
         picture.show_edges && !(is_finite && job.options.shows_whole_board()),
         "--show-edges has no effect: the view is not a whole, finite board",

@@ -24,7 +24,7 @@ enum Edge {
 /// For a `board` with `margin` pixels around it.
 pub fn edge_items(topology: Topology, board: Rect, margin: usize, colors: &Colors) -> Vec<Item> {
     let pair = |join: Join, number: usize| match join {
-        Join::Dead => [Edge::Wall; 2],
+        Join::Dead | Join::Never => [Edge::Wall; 2],
         Join::Wrap(_) => [Edge::Glued(number, true); 2],
         Join::Twist(_) => [Edge::Glued(number, true), Edge::Glued(number, false)],
     };

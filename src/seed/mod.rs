@@ -36,7 +36,7 @@ use placement::Placement;
 
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::life::{Pattern, Resources, Topology, World};
+use crate::life::{Pattern, Resources, World};
 use crate::rules::Rule;
 
 /// A name becomes a file's, and the codes of large patterns and long texts would be too long for that.
@@ -183,7 +183,7 @@ impl Seed {
                 "--invert has no effect: the seed is not a picture",
             ),
             (
-                options.at.is_some() && placement.board.is_none(),
+                options.at.is_some() && placement.board.is_none() && placement.grid.is_none(),
                 "--at has no effect without --board",
             ),
         ];
@@ -243,9 +243,10 @@ impl Seed {
     }
 
     /// What lies past the board, in the words of `--edges` where it has some: `infinite`, `dead`,
-    /// `torus`, `mobius`, `cylinder` or `klein`; else `cross-surface` or `sphere`.
+    /// `torus`, `mobius`, `cylinder` or `klein`; else `cross-surface`, `sphere`, or with one infinite
+    /// axis `tube` or `strip`.
     pub fn edges(&self) -> &'static str {
-        self.placement.topology.map_or("infinite", Topology::name)
+        self.placement.grid.map_or("infinite", |(_, topology)| topology.name())
     }
 
     /// The rule that it runs under.
@@ -283,8 +284,12 @@ impl Seed {
     }
 
     fn world_of(&self, pattern: &Pattern, threads: usize) -> Result<World> {
-        let board = self.placement.board.zip(self.placement.topology);
-        World::new(pattern, board, self.rule, Resources { threads, max_memory: self.max_memory })
+        World::new(
+            pattern,
+            self.placement.grid,
+            self.rule,
+            Resources { threads, max_memory: self.max_memory },
+        )
     }
 }
 

@@ -10,9 +10,10 @@ use crate::life::{Grid, MAX_COORDINATE, Topology, check_board_size};
 pub struct Placement {
     /// The top-left of the seed as written.
     pub origin: (i64, i64),
-    /// The finite board, or the fixed window on the infinite plane.
+    /// The finite board, or the fixed window on an infinite world.
     pub board: Option<Rect>,
-    pub topology: Option<Topology>,
+    /// The cells that exist and how their edges are joined, unless the world is the infinite plane.
+    pub grid: Option<(Rect, Topology)>,
 }
 
 impl Placement {
@@ -28,9 +29,15 @@ impl Placement {
             (None, None) => parsed.edges.topology(),
         };
         let sides = |size: Size| (i64::from(size.width()), i64::from(size.height()));
-        let grid_size = bounded.filter(|_| topology.is_some()).map(|(size, _)| sides(size));
+        let grid_size = bounded.filter(|_| topology.is_some()).map(|((width, height), _)| {
+            // On an axis with no end, any length will do.
+            (
+                if width == 0 { written.0 } else { width },
+                if height == 0 { written.1 } else { height },
+            )
+        });
         let own_size = (topology.is_some() || parsed.rng_seed.is_some()).then_some(written);
-        let mut placement = Self { origin: parsed.origin, board: None, topology };
+        let mut placement = Self { origin: parsed.origin, board: None, grid: None };
         let Some((width, height)) = options.board.map(sides).or(grid_size).or(own_size) else {
             return Ok(placement);
         };
@@ -63,11 +70,20 @@ impl Placement {
             board = live.resized(width, height);
         }
         if let Some(topology) = topology {
+            let grid =
+                topology.stretched(board, board.resized(2 * MAX_COORDINATE, 2 * MAX_COORDINATE));
             check_board_size(width, height, options.max_memory)?;
-            check_fit(parsed, board, topology)?;
+            check_fit(parsed, grid, topology)?;
+            placement.grid = Some((grid, topology));
         }
-        placement.board = Some(board);
+        let is_endless = topology.is_some_and(Topology::is_endless);
+        placement.board = Some(board).filter(|_| !is_endless || options.board.is_some());
         Ok(placement)
+    }
+
+    /// The board and its edges, if the world is finite.
+    pub fn finite(self) -> Option<(Rect, Topology)> {
+        self.grid.filter(|(_, topology)| !topology.is_endless())
     }
 
     /// Measures `rect` from the top-left of the seed as written.
@@ -92,6 +108,11 @@ fn check_fit(parsed: &ParsedPattern, board: Rect, topology: Topology) -> Result<
         )));
     }
     match parsed.pattern.read(|cells| cells.bounds()) {
+        Some(live) if topology.is_endless() && !board.contains(live) => Err(Error::input(format!(
+            "the pattern reaches outside its {}, which is {} cells across; use a wider grid, or --edges infinite",
+            topology.name(),
+            width.min(height)
+        ))),
         Some(live) if live.width > width || live.height > height => Err(Error::input(format!(
             "the {}x{} pattern is larger than its {width}x{height} grid; use a larger --board, \
              or --edges infinite",

@@ -16,7 +16,7 @@ const MOST_COORDINATE: i64 = 1_000_000_000;
 impl Seed {
     /// Its rule as Golly spells it, with any bounded grid.
     pub(crate) fn rule_for_golly(&self) -> Result<String> {
-        let Some((board, topology)) = self.placement.board.zip(self.placement.topology) else {
+        let Some((board, topology)) = self.placement.grid else {
             return Ok(self.rule.to_string());
         };
         let suffix = topology.suffix(board.width, board.height).ok_or_else(|| {
@@ -34,8 +34,8 @@ impl Seed {
         check_memory(Cells::bytes_for_blocks(world.block_count()), self.max_memory)?;
         let bounds = world.bounds().unwrap_or_default();
         // Golly has a bounded grid's middle at its origin.
-        let (left, top) = match self.placement.board.filter(|_| world.is_finite()) {
-            Some(board) => (board.x + board.width / 2, board.y + board.height / 2),
+        let (left, top) = match self.placement.grid {
+            Some((board, _)) => (board.x + board.width / 2, board.y + board.height / 2),
             None => self.placement.origin,
         };
         let range = Rect::default().padded(MOST_COORDINATE);

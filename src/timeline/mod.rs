@@ -92,7 +92,7 @@ impl Timeline {
             repeats,
             layout,
             camera,
-            board: request.board,
+            board: request.grid,
             ending: analysis.ending,
             loop_period: analysis.loop_period,
             timing,

@@ -252,7 +252,7 @@ fn what_would_be_misread_is_refused_by_name() {
     let rules = [
         ("B1a/S", "malformed"), ("345/2/4", "multi-state"), ("B2/S37H", "malformed"), ("B2a/S013V", "malformed"), ("MAPabc", "base64"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"), ("W111", "Wolfram"), ("MadeUpRule", "MadeUpRule"), ("B39/S23", "malformed"),
-        ("B3/S23:T0,68", "infinite axis"), ("B3/S23:S5,6", "malformed"), ("B3/S23:Q4", "malformed"),
+        ("B3/S23:K0,68", "infinite axis"), ("B3/S23:S5,6", "malformed"), ("B3/S23:Q4", "malformed"),
     ];
     for (rule, cause) in rules {
         lab.refuses_seed(format!("#C comment\nx = 1, y = 1, rule = {rule}\no!"), cause);

@@ -141,3 +141,48 @@ fn a_soup_is_pinned_by_its_number() {
     assert!(report["rng_seed"].as_u64().unwrap() < 1 << 32);
     assert_eq!(frames[0], soup(&format!("--rng-seed {}", report["rng_seed"])));
 }
+
+#[test]
+fn grids_with_one_infinite_axis_follow_the_model_however_far_their_cells_go() {
+    let (lab, rng) = (Lab::new(), &mut rng(3));
+    // Under this rule cells spread at the speed of light, so the engine has to lengthen its board.
+    let (rule, last) = ("B12/S3", 300);
+    for (suffix, edges) in
+        [("T0,5", "tube"), ("T5,0", "tube"), ("P0,5", "strip"), ("P5,0", "strip")]
+    {
+        let (seed, is_level) = (soup(rng, (5, 5), 0.4), suffix.ends_with('5'));
+        let margin = if is_level { (last + 1, 0) } else { (0, last + 1) };
+        let board = (5 + 2 * margin.0, 5 + 2 * margin.1);
+        let model = Model::board(rule, if edges == "tube" { "torus" } else { "dead" }, board);
+        let expected = model.run(&shifted(&seed, margin), last as usize);
+        lab.write("soup.rle", rle(&seed, (5, 5), &format!("{rule}:{suffix}")));
+        let (report, frames) = lab.cells(&format!("soup.rle -n {last} --step 50"));
+        assert_eq!(report["edges"], edges);
+        assert_eq!(report["view"][if is_level { "height" } else { "width" }], 5);
+        assert!(
+            frames
+                .iter()
+                .map(|cells| shifted(cells, margin))
+                .eq(expected.iter().step_by(50).cloned()),
+            "{suffix}"
+        );
+        lab.run("soup.rle --from 100 -o saved.rle");
+        assert_eq!(lab.dry("saved.rle --from 200 -n 0")["population"], expected[300].len());
+    }
+}
+
+#[test]
+fn in_a_tube_ships_loop_and_the_laps_of_a_cycle_are_skipped() {
+    let lab = Lab::new();
+    let along = lab.dry("lwss --rule life:T0,12");
+    assert_eq!(along["displacement"], serde_json::json!([2, 0]));
+    // A glider is the same again only when it has been once around.
+    let around = lab.dry("glider --rule life:T0,12");
+    assert_eq!(
+        serde_json::json!([around["period"], around["displacement"]]),
+        serde_json::json!([48, [12, 0]])
+    );
+    assert_eq!(lab.dry("pulsar --rule life:T0,20 --from 3000000000001 -n 0")["population"], 56);
+    assert!(lab.say("block --rule life:P4,0").contains("on an endless strip"));
+    lab.refuses("pulsar --rule life:T0,9", 1, "outside its tube");
+}
