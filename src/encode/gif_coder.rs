@@ -5,7 +5,7 @@
 //! which way is smaller; where the counts are close, the other ways are coded too. The limits were
 //! fitted to soups with cells of 1 to 30 pixels, with and without a grid.
 
-use super::lzw::{Clearing, Lzw};
+use super::lzw::{Alphabet, Clearing, PixelCoder, RunCoder};
 use super::runs::{Patch, RunCounts, Runs, Unchanged};
 
 // The limits below are the runs of the opaque frame, for each run of the see-through one.
@@ -28,10 +28,14 @@ const MOST_NEEDLESS_RUNS_WITH_GRID: f32 = 0.1;
 /// In a frame this small the counts tell little and a try costs nothing, so all ways are tried.
 const TINY_FRAME_BYTES: usize = 400;
 const LARGE_FRAME_BYTES: usize = 16_000;
+/// If runs are shorter than this on average, it is quicker to code pixel by pixel.
+const LEAST_RUN_LENGTH: f32 = 3.5;
 
 pub struct GifCoder {
-    lzw: Lzw,
+    by_runs: RunCoder,
     runs: Runs,
+    by_pixels: PixelCoder,
+    pixels: Vec<u8>,
     /// The smallest coding of the latest frame.
     pub best: Vec<u8>,
     trial: Vec<u8>,
@@ -39,8 +43,11 @@ pub struct GifCoder {
 
 impl GifCoder {
     pub fn new(colors: usize, clearing: Clearing) -> Self {
+        let alphabet = Alphabet::new(colors, clearing);
         Self {
-            lzw: Lzw::new(colors, clearing),
+            by_runs: RunCoder::new(alphabet),
+            by_pixels: PixelCoder::new(alphabet),
+            pixels: Vec::new(),
             runs: Runs::default(),
             best: Vec::new(),
             trial: Vec::new(),
@@ -49,18 +56,15 @@ impl GifCoder {
 
     /// Codes `patch` into `best`, and returns the way that it chose.
     pub fn encode(&mut self, patch: Patch) -> Unchanged {
-        let counts = patch.before.map(|before| RunCounts::of(before, patch.frame, patch.region));
-        let is_likely_clear = counts.is_some_and(|counts| counts.opaque >= EVEN_RATIO);
+        let counts = RunCounts::of(patch.before.unwrap_or(patch.frame), patch.frame, patch.region);
+        let is_likely_clear = patch.before.is_some() && counts.opaque >= EVEN_RATIO;
         let likeliest = if is_likely_clear { Unchanged::Clear } else { Unchanged::Opaque };
-        self.runs.read(patch, likeliest);
-        self.lzw.encode(&self.runs, &mut self.best);
-        let Some(counts) = counts else { return likeliest };
-
+        self.code(patch, likeliest, counts);
+        std::mem::swap(&mut self.best, &mut self.trial);
         let (mut chosen, first_bytes) = (likeliest, self.best.len());
         for way in [Unchanged::Opaque, Unchanged::Clear, Unchanged::ClearUnlessPlain] {
-            if way != likeliest && has_chance(way, counts, first_bytes) {
-                self.runs.read(patch, way);
-                self.lzw.encode(&self.runs, &mut self.trial);
+            if patch.before.is_some() && way != likeliest && has_chance(way, counts, first_bytes) {
+                self.code(patch, way, counts);
                 if self.trial.len() < self.best.len() {
                     std::mem::swap(&mut self.best, &mut self.trial);
                     chosen = way;
@@ -68,6 +72,19 @@ impl GifCoder {
             }
         }
         chosen
+    }
+
+    /// Codes `patch` into `trial`.
+    fn code(&mut self, patch: Patch, way: Unchanged, counts: RunCounts) {
+        let run_length =
+            counts.opaque_run_length * if way == Unchanged::Opaque { 1.0 } else { counts.opaque };
+        if run_length < LEAST_RUN_LENGTH && way != Unchanged::ClearUnlessPlain {
+            patch.read_pixels(way, &mut self.pixels);
+            self.by_pixels.encode(&self.pixels, &mut self.trial);
+        } else {
+            self.runs.read(patch, way);
+            self.by_runs.encode(&self.runs, &mut self.trial);
+        }
     }
 }
 

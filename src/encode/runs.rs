@@ -1,4 +1,4 @@
-//! A region of a frame as runs of one color, which is what the LZW coder reads.
+//! A region of a frame as runs of one color or as pixels, which is what the LZW coders read.
 
 use std::ops::Range;
 
@@ -32,6 +32,29 @@ pub struct Patch<'f> {
     /// The frame that shows through wherever a pixel has the index `clear`.
     pub before: Option<&'f Frame>,
     pub clear: u8,
+}
+
+impl Patch<'_> {
+    /// Its pixels in reading order. No gap is given its color back.
+    pub fn read_pixels(self, unchanged: Unchanged, pixels: &mut Vec<u8>) {
+        let Self { before, frame, region, clear } = self;
+        let (left, width, level) = (region.columns.start, region.columns.len(), Level::new());
+        let mut cleared = vec![0; width.next_multiple_of(SLACK)];
+        pixels.clear();
+        let from_left = |old, new| (<[u8]>::split_at(old, left).1, <[u8]>::split_at(new, left).1);
+        compare_rows(
+            [before.unwrap_or(frame), frame],
+            region.rows.clone(),
+            from_left,
+            |(old, mut row), repeat| {
+                if unchanged != Unchanged::Opaque {
+                    dispatch!(level, simd => clear_unchanged(simd, old, row, &mut cleared, clear));
+                    row = &cleared;
+                }
+                (0..repeat).for_each(|_| pixels.extend_from_slice(&row[..width]));
+            },
+        );
+    }
 }
 
 #[derive(Default)]

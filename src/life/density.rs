@@ -18,6 +18,8 @@ const MOST_EXACT_SIDE: f64 = 16.0;
 const SHARE_STEPS: f64 = 16.0;
 /// Rows are cut into pieces of so many pixels, and only those with cells are ever read or emptied.
 const PIECE: usize = 64;
+/// So many bins are counted together: a word for each fills the widest vector.
+const GROUP: usize = 8;
 
 /// Pixels that lie over the world.
 #[derive(Clone, Copy)]
@@ -43,6 +45,8 @@ pub struct Density {
     /// The cells of all bins.
     area: Rect,
     bin_side: i64,
+    /// Whether each bin is a pixel.
+    is_exact: bool,
     columns: Vec<Overlap>,
     rows: Vec<Overlap>,
     /// With a border of a row or a piece around the picture, for the bins that stick out of it.
@@ -76,6 +80,7 @@ impl Density {
         (across, self.columns) = axis(cells.x, offset.0, size.0);
         (down, self.rows) = axis(cells.y, offset.1, size.1);
         (self.area, self.bin_side, self.size) = (Rect::spanning(across, down), side, size);
+        self.is_exact = is_exact;
         for (piece, is_touched) in self.pixels.chunks_exact_mut(PIECE).zip(&mut self.is_touched) {
             if std::mem::take(is_touched) {
                 piece.fill(0.0);
@@ -121,9 +126,46 @@ impl Density {
 
     pub(super) fn add_block(&mut self, place: Place, block: &Block) {
         let area = area_of(place);
-        if area.overlaps(self.area) {
-            let (corner, side) = ((area.x - self.area.x, area.y - self.area.y), self.bin_side);
+        let (corner, side) = ((area.x - self.area.x, area.y - self.area.y), self.bin_side);
+        if self.is_exact && self.area.contains(area) {
+            dispatch!(Level::new(), _simd => self.add_whole_rows(block, corner));
+        } else if area.overlaps(self.area) {
             dispatch!(Level::new(), _simd => count_block(block, corner, side, #[inline(always)] |bin| self.add(bin)));
+        }
+    }
+
+    /// Counts a block that lies inside the picture a row of pixels at a time, which suits vectors.
+    #[inline(always)]
+    fn add_whole_rows(&mut self, block: &Block, (left, top): (i64, i64)) {
+        let (side, stride) = (self.bin_side, self.stride());
+        let count = (left % side + 64 + side - 1) / side;
+        let mut masks = [0; 64];
+        for (mask, bin) in masks.iter_mut().zip(0..count) {
+            let start = bin * side - left % side;
+            *mask = low_bits(start + side) & !low_bits(start);
+        }
+        let mut first = (top / side + 1) as usize * stride + PIECE + (left / side) as usize;
+        let (upper, lower) = block.0.split_at((side - top % side) as usize);
+        for rows in std::iter::once(upper).chain(lower.chunks(side as usize)) {
+            if rows.iter().any(|&row| row != 0) {
+                for (at, masks) in
+                    (first..first + count as usize).step_by(GROUP).zip(masks.as_chunks::<GROUP>().0)
+                {
+                    let mut counts = [0; GROUP];
+                    for row in rows {
+                        for bin in 0..GROUP {
+                            counts[bin] += u64::from((row & masks[bin]).count_ones());
+                        }
+                    }
+                    let pixels = &mut self.pixels[at..at + GROUP];
+                    for bin in 0..GROUP {
+                        pixels[bin] += counts[bin] as i32 as f32;
+                    }
+                }
+                self.is_touched[first / PIECE] = true;
+                self.is_touched[(first + count as usize - 1) / PIECE] = true;
+            }
+            first += stride;
         }
     }
 
