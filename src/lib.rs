@@ -1,4 +1,4 @@
-//! Renders Conway's Game of Life, and other rules of two states, to GIF, APNG, PNG and video.
+//! Renders Conway's Game of Life, and other cellular automata, to GIF, APNG, PNG and video.
 //!
 //! Load a [`Seed`], set [`Options`], and [`render`] it to an [`Output`]:
 //!

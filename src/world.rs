@@ -59,7 +59,7 @@ impl World {
         self.world.rule()
     }
 
-    /// The number of live cells.
+    /// The number of live cells, which are those in any state but 0.
     pub fn population(&self) -> u128 {
         self.world.population()
     }
@@ -71,9 +71,14 @@ impl World {
 
     /// Whether the cell at (x, y) is alive. To read many, [`World::cells`] is quicker.
     pub fn is_alive(&self, x: i64, y: i64) -> bool {
+        self.state(x, y) != 0
+    }
+
+    /// The state of the cell at (x, y): 0 if it is dead, and under a rule of two states else 1.
+    pub fn state(&self, x: i64, y: i64) -> u8 {
         let (x, y) = (x.saturating_add(self.origin.0), y.saturating_add(self.origin.1));
         let is_in_range = x.unsigned_abs().max(y.unsigned_abs()) <= MAX_COORDINATE as u64;
-        is_in_range && !self.world.paint(Rect::new(x, y, 1, 1)).is_blank()
+        if is_in_range { self.world.paint_states(Rect::new(x, y, 1, 1), 0).row(0)[0] } else { 0 }
     }
 
     /// The live cells, row by row. Fails if the list would not fit the seed's memory limit.

@@ -34,7 +34,7 @@ impl Parts {
         if outside.population() > MAX_CELLS_OUTSIDE {
             return Ok(whole);
         }
-        let mut parts = Self::find_ships(world, outside.points().collect())?;
+        let mut parts = Self::find_ships(world, &outside)?;
         parts.keep_colliding_ships();
         parts.keep_returning_ships(home);
         Ok(parts)
@@ -47,22 +47,23 @@ impl Parts {
 
     /// Tries ever larger groups, since a tagalong or a spark is a ship only together with its
     /// neighbors.
-    fn find_ships(world: &World, mut loose: Vec<Point>) -> Result<Self> {
+    fn find_ships(world: &World, cells: &Cells) -> Result<Self> {
+        let mut loose: Vec<Point> = cells.points().collect();
         let mut parts = Self { strays: None, ships: Vec::new() };
         let mut known = KnownShapes::default();
         for scale in GROUPING_DISTANCES {
             let in_ships = parts.ships.iter().enumerate().flat_map(|(number, ship)| {
-                ship.cells.iter().map(move |&cell| (cell, Some(number)))
+                ship.cells.iter().map(move |&(cell, _)| (cell, Some(number)))
             });
             let members = loose.drain(..).map(|cell| (cell, None)).chain(in_ships).collect();
-            for group in connected_components(members, scale) {
+            for group in connected_components(members, scale * world.rule().range()) {
                 let own = group.iter().filter(|(_, ship)| ship.is_none()).map(|&(cell, _)| cell);
                 if own.clone().next().is_none() {
                     continue;
                 } else if own.clone().count() > MAX_SHIP_CELLS {
                     include(&mut parts.strays, bounds_of(own));
                 } else if let Some(ship) = Ship::recognize(
-                    group.iter().map(|&(cell, _)| cell).collect(),
+                    group.iter().map(|&(cell, _)| (cell, cells.state_at(cell))).collect(),
                     world,
                     &mut known,
                 )? {

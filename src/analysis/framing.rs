@@ -66,7 +66,7 @@ impl Framer {
             world.block_count() > MAX_BLOCKS || envelope.block_count() > MAX_ENVELOPE_BLOCKS
         });
         if let Some(envelope) = &mut self.envelope {
-            envelope.merge(world);
+            envelope.merge_places(world);
         }
     }
 

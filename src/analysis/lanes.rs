@@ -63,7 +63,7 @@ impl<'s> Lane<'s> {
         let slack = i128::from(LANE_SLACK + ship.bounds.longer_side() / LANE_SLACK_DIVISOR)
             * i128::from(heading.0.abs().max(heading.1.abs()));
         let (mut left, mut right, mut front) = (i128::MAX, i128::MIN, i128::MIN);
-        for &(x, y) in &ship.cells {
+        for &((x, y), _) in &ship.cells {
             let (across, along) = project(heading, x - home.x, y - home.y);
             (left, right, front) = (left.min(across), right.max(across), front.max(along));
         }

@@ -58,7 +58,7 @@ pub fn prove(
     }
     let alone = Cells::of(&alone);
     let (new_ships, flown_ships): (Vec<&Ship>, Vec<&Ship>) =
-        ships.iter().partition(|ship| alone.contains(ship.cells[0]));
+        ships.iter().partition(|ship| alone.contains(ship.cells[0].0));
     let mut core_and_new_ships = cells_of(new_ships.iter().copied());
     core_and_new_ships.merge(&later_core);
     let flown = world.with_cells(cells_of(&old_ships)).after(period, progress)?;

@@ -45,7 +45,7 @@ impl Puffer {
         let (vx, vy) = speed.velocity();
         let flight = VIEWS_FLOWN * reach.longer_side() as f64 / vx.abs().max(vy.abs());
         let warm_up = (WARM_UP + flight as u64).next_multiple_of(speed.period);
-        if warm_up > LONGEST_WARM_UP || seed.block_count().saturating_mul(warm_up) > MOST_WORK {
+        if warm_up > LONGEST_WARM_UP || seed.step_work().saturating_mul(warm_up) > MOST_WORK {
             return Ok(None);
         }
         let around_front = |world: &World| {
@@ -58,7 +58,7 @@ impl Puffer {
             return Ok(None);
         }
         let (front, mut later) = (around_front(&steady), steady.clone());
-        let longest = LONGEST_PERIOD.min(MOST_WORK / steady.block_count().max(1));
+        let longest = LONGEST_PERIOD.min(MOST_WORK / steady.step_work().max(1));
         let period = loop {
             later.advance(speed.period, progress)?;
             let period = later.generation() - warm_up;

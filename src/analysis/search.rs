@@ -28,7 +28,7 @@ const UNCACHED_COST: u64 = 8;
 /// No more multiples of a step than this are compared, since no loop would have more frames.
 const MOST_MULTIPLES: u64 = 4096;
 
-/// How far a search may go. Work is generations times occupied blocks.
+/// How far a search may go. Work is in steps of one block.
 #[derive(Clone, Copy)]
 pub struct Effort {
     generations: u64,
@@ -120,7 +120,7 @@ pub fn search(
 fn work_per_generation(world: &World) -> u64 {
     let blocks = world.block_count();
     let uncached = blocks.saturating_sub(MOST_CACHED_BLOCKS).saturating_mul(UNCACHED_COST - 1);
-    blocks.saturating_add(uncached).saturating_add(WORK_PER_GENERATION)
+    world.step_work().saturating_add(uncached).saturating_add(WORK_PER_GENERATION)
 }
 
 /// Compares only every `step`th generation, which HashLife reaches in a few leaps. Returns a

@@ -107,7 +107,7 @@ fn encounters(core: &PeriodicCore) -> Result<Vec<RangeInclusive<u64>>> {
 fn ash_boxes(core: &PeriodicCore) -> Result<Vec<Rect>> {
     let (mut ash, mut all_phases) = (core.world.with_cells(core.cells.clone()), Cells::default());
     for _ in 0..core.period {
-        all_phases.merge(&ash);
+        all_phases.merge_places(&ash);
         ash.advance(1, &())?;
     }
     Ok(all_phases.block_bounds())

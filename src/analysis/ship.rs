@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use foldhash::HashMap;
 
 use super::components::Point;
-use super::motion::{Motion, first_repeat};
+use super::motion::{Motion, Reference};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::life::{CellSet, World};
@@ -14,13 +14,16 @@ use crate::life::{CellSet, World};
 pub const MAX_SHIP_CELLS: usize = 4000;
 /// Twice a Cordership's period, which is the longest among the ships that guns commonly fire.
 const MAX_SHIP_PERIOD: u64 = 200;
+/// A piece that swells to so many times its cells, or to so many times the next, is an explosion.
+const MOST_SWELLING: u128 = 6;
+const LEAST_SWELLING_CELLS: u128 = 30;
 /// Two live cells that are further apart than this share no neighbor, so they cannot interact.
 const INTERACTION_DISTANCE: i64 = 2;
 
 #[derive(Clone, PartialEq)]
 pub struct Ship {
-    /// Sorted, so that equal ships compare equal.
-    pub cells: Vec<Point>,
+    /// With their states. Sorted, so that equal ships compare equal.
+    pub cells: Vec<(Point, u8)>,
     pub bounds: Rect,
     /// A box that holds every phase of the ship, if it is moved along at the ship's steady speed.
     pub envelope: Rect,
@@ -29,21 +32,22 @@ pub struct Ship {
 
 /// For each shape that was tried, with its corner at the origin: its motion and envelope if it is
 /// a ship.
-pub type KnownShapes = HashMap<Vec<Point>, Option<(Motion, Rect)>>;
+pub type KnownShapes = HashMap<Vec<(Point, u8)>, Option<(Motion, Rect)>>;
 
 impl Ship {
     /// Evolves `cells` alone under the rule of `world`, to see whether they fly.
     pub fn recognize(
-        mut cells: Vec<Point>,
+        mut cells: Vec<(Point, u8)>,
         world: &World,
         known: &mut KnownShapes,
     ) -> Result<Option<Self>> {
-        let Some(bounds) = bounds_of(cells.iter().copied()) else { return Ok(None) };
+        let Some(bounds) = bounds_of(cells.iter().map(|&(cell, _)| cell)) else { return Ok(None) };
         if cells.len() > MAX_SHIP_CELLS {
             return Ok(None);
         }
         cells.sort_unstable();
-        let shape: Vec<_> = cells.iter().map(|(x, y)| (x - bounds.x, y - bounds.y)).collect();
+        let shape: Vec<_> =
+            cells.iter().map(|&((x, y), state)| ((x - bounds.x, y - bounds.y), state)).collect();
         let flight = match known.get(&shape) {
             Some(&flight) => flight,
             None => {
@@ -84,10 +88,16 @@ impl Ship {
 
 /// The motion and the envelope of what is alone in `world`, if it is a ship.
 fn flight_of(mut world: World) -> Result<Option<(Motion, Rect)>> {
-    let Some(motion) =
-        first_repeat(&world, 1, MAX_SHIP_PERIOD, &())?.filter(|motion| motion.moves())
-    else {
-        return Ok(None);
+    let (reference, mut later) = (Reference::new(&world), world.clone());
+    let most_cells = MOST_SWELLING * world.population().max(LEAST_SWELLING_CELLS);
+    let motion = loop {
+        later.advance(1, &())?;
+        match reference.motion_to(&later) {
+            Some(motion) if motion.moves() => break motion,
+            None if later.generation() - world.generation() < MAX_SHIP_PERIOD
+                && later.population() <= most_cells => {}
+            _ => return Ok(None),
+        }
     };
     let (vx, vy) = motion.velocity();
     let mut envelope = world.bounds().unwrap_or_default();
@@ -99,7 +109,8 @@ fn flight_of(mut world: World) -> Result<Option<(Motion, Rect)>> {
             .union(bounds.shifted(dx.floor() as i64, dy.floor() as i64))
             .union(bounds.shifted(dx.ceil() as i64, dy.ceil() as i64));
     }
-    Ok(Some((motion, envelope)))
+    // Cells with a longer range touch from further away.
+    Ok(Some((motion, envelope.padded(INTERACTION_DISTANCE * (world.rule().range() - 1)))))
 }
 
 /// How far `moving` has to be shifted, on each axis, for its cells to interact with those of `area`.

@@ -5,7 +5,7 @@
 
 use super::motion::{Motion, first_repeat, is_back_after, repeats_since};
 use crate::error::Result;
-use crate::life::{CellSet, World};
+use crate::life::World;
 use crate::observer::Observer;
 
 /// Generations times occupied blocks that one test may spend on generations between frames.
@@ -48,7 +48,7 @@ pub fn find_cycle(
         Stop::Static => is_back_after(world, 1, progress)?.then_some(1),
         Stop::Cycle => {
             let frames = elapsed / step + 1;
-            let affordable = (MAX_WORK / world.block_count().max(1)).max(frames);
+            let affordable = (MAX_WORK / world.step_work().max(1)).max(frames);
             match back_after(1, affordable.min(elapsed + 1))? {
                 None if affordable <= elapsed => back_after(step, frames)?
                     .map(|multiple| least_motion(world, Motion::in_place(multiple), progress))

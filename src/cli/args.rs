@@ -52,9 +52,13 @@ pub struct WorldFlags {
     /// infinite]
     #[arg(long, ignore_case = true)]
     pub edges: Vec<Edges>,
-    /// A rule, such as B36/S23, highlife, B2-a/S12 or W30 [default: the file's, else B3/S23]
+    /// A rule, such as B36/S23, highlife, B2-a/S12, W30, 345/2/4, wireworld or a .rule file [default: the
+    /// file's, else B3/S23]
     #[arg(long)]
     pub rule: Vec<String>,
+    /// Where to look for .rule files, after the pattern's own folder; repeatable
+    #[arg(long = "rules", value_name = "FOLDER")]
+    pub rule_folders: Vec<PathBuf>,
     /// Share of live cells in 'random' [default: 0.5]
     #[arg(long, value_name = "P")]
     pub density: Vec<f64>,
@@ -136,9 +140,9 @@ pub struct PictureFlags {
     /// Columns of panels, which come from several seeds or a repeated flag such as --rule
     #[arg(long, value_name = "N")]
     pub columns: Option<u32>,
-    /// The colors
-    #[arg(long, ignore_case = true, default_value = "light")]
-    pub theme: Theme,
+    /// The colors [default: light, unless the rule has a background of its own]
+    #[arg(long, ignore_case = true)]
+    pub theme: Option<Theme>,
     /// Any CSS color
     #[arg(long, value_name = "COLOR")]
     pub alive_color: Option<Color>,

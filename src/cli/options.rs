@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use lifereel::{Options, Picture, Playback, Seed, SeedOptions, Time};
+use lifereel::{Color, Options, Picture, Playback, Seed, SeedOptions, Theme, Time};
 
 use super::args::{Args, TimeFlags};
 
@@ -21,6 +21,7 @@ impl Args {
         let common = SeedOptions {
             board: world.board,
             at: world.at,
+            rule_folders: world.rule_folders.clone(),
             invert: world.invert,
             alive: world.alive,
             additions: world.additions.clone(),
@@ -107,9 +108,12 @@ impl Args {
             cell: picture.cell,
             grid: picture.grid,
             size: picture.size,
-            theme: picture.theme,
+            theme: picture.theme.unwrap_or_default(),
             alive_color: picture.alive_color,
-            dead_color: picture.dead_color,
+            // A rule's own background gives way to a theme that was asked for, even to the default one.
+            dead_color: picture
+                .dead_color
+                .or((picture.theme == Some(Theme::Light)).then_some(Color::rgb(255, 255, 255))),
             grid_color: picture.grid_color,
             color_by: picture.color_by,
             neighbors: annotations.neighbors,

@@ -12,10 +12,10 @@ use std::sync::Arc;
 use fearless_simd::prelude::*;
 
 use super::bitmap::{Bitmap, bits_at, low_bits, set_bits_at};
-use super::cell_set::{BLOCK_ROWS, Block, CellSet, Visitor, area_of, place_of};
+use super::cell_set::{BLOCK_ROWS, Block, CellSet, Visitor, area_of, places_in};
 use super::edges::Topology;
 use super::kernel::{
-    Kernel, Logic, MOST_LANES, Sum, Words, count_ones, load, row_sum, store, with_kernel,
+    Kernel, Logic, MOST_LANES, Words, count_ones, load, row_sum_at, store, with_kernel,
 };
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
@@ -37,6 +37,10 @@ pub fn check_board_size(width: i64, height: i64, max_memory: u64) -> Result<()> 
     }
     // This generation, the next, and the first frame's.
     let bytes = 3 * 8 * stride_for(width) as u64 * (height as u64 + 2);
+    check_board_bytes(width, height, bytes, max_memory)
+}
+
+pub fn check_board_bytes(width: i64, height: i64, bytes: u64, max_memory: u64) -> Result<()> {
     if bytes > max_memory {
         return Err(Error::limit(format!(
             "a {width}x{height} board needs {}, which is past the memory limit; raise --max-memory",
@@ -73,7 +77,7 @@ impl Shape {
             .map(|word| low_bits(width - (word % stride * 64) as i64))
             .collect();
         let mut shape = Self { area, stride, edge_copies: Vec::new(), on_board };
-        for ((u, v), (x, y)) in topology.joins(width, height) {
+        for ((u, v), (x, y)) in topology.joins(width, height, 1) {
             shape.add_copy(shape.bit(u, v), shape.bit(x, y));
         }
         shape
@@ -231,20 +235,16 @@ fn step_rows<S: Simd>(
     next: &mut [u64],
     on_board: &[u64],
 ) {
-    #[inline(always)]
-    fn sum<S: Simd>(simd: S, words: &[u64]) -> Sum<Words<S>> {
-        let words = &words[..Words::<S>::LEN + 2];
-        row_sum(load(simd, words), load(simd, &words[1..]), load(simd, &words[2..]))
-    }
     let (lanes, stride) = (Words::<S>::LEN, on_board.len() - MOST_LANES);
     for band in (0..next.len()).step_by(BAND_ROWS * stride) {
         // The last column runs on into the next row, and gives it the right words too.
         for column in (0..stride).step_by(lanes) {
             let (mut at, end) = (band + column, next.len().min(band + BAND_ROWS * stride));
-            let (mut above, mut here) = (sum(simd, &words[at..]), sum(simd, &words[at + stride..]));
+            let (mut above, mut here) =
+                (row_sum_at(simd, &words[at..]), row_sum_at(simd, &words[at + stride..]));
             let mask = load(simd, &on_board[column..]);
             while at < end {
-                let below = sum(simd, &words[at + 2 * stride..]);
+                let below = row_sum_at(simd, &words[at + 2 * stride..]);
                 let cells = mask
                     & logic.next(simd, [above, here, below], load(simd, &words[at + stride + 1..]));
                 let rest = &mut next[at..];
@@ -261,12 +261,7 @@ fn step_rows<S: Simd>(
 
 impl CellSet for Board {
     fn visit(&self, visitor: Visitor) -> ControlFlow<()> {
-        let area = self.shape.area;
-        let (first, last) =
-            (place_of(area.x, area.y), place_of(area.right() - 1, area.bottom() - 1));
-        for place in
-            (first.1..=last.1).flat_map(|row| (first.0..=last.0).map(move |column| (column, row)))
-        {
+        for place in places_in(self.shape.area) {
             let block = self.block_at(area_of(place));
             if !block.is_empty() {
                 visitor(place, &block)?;

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::bitmap::{Bitmap, low_bits};
 use super::density::Density;
 use super::kernel::count_ones;
+use super::states::{NO_STATES, StateMap, States, states_of};
 use crate::geometry::{Rect, include};
 
 /// A block is 64 cells wide and this many high.
@@ -20,12 +21,23 @@ pub type Place = (i64, i64);
 
 pub type Visitor<'v> = &'v mut dyn FnMut(Place, &Block) -> ControlFlow<()>;
 
+pub type StateVisitor<'v> = &'v mut dyn FnMut(Place, &States) -> ControlFlow<()>;
+
+/// A window that holds every cell.
+pub const EVERYWHERE: Rect = Rect::new(-1 << 61, -1 << 61, 1 << 62, 1 << 62);
+
 pub fn place_of(x: i64, y: i64) -> Place {
     (x >> 6, y.div_euclid(BLOCK_ROWS as i64))
 }
 
 pub fn area_of((column, row): Place) -> Rect {
     Rect::new(column * 64, row * BLOCK_ROWS as i64, 64, BLOCK_ROWS as i64)
+}
+
+/// The blocks that `area` overlaps, in reading order.
+pub fn places_in(area: Rect) -> impl Iterator<Item = Place> {
+    let (first, last) = (place_of(area.x, area.y), place_of(area.right() - 1, area.bottom() - 1));
+    (first.1..=last.1).flat_map(move |row| (first.0..=last.0).map(move |column| (column, row)))
 }
 
 impl Block {
@@ -66,7 +78,7 @@ impl Block {
     }
 }
 
-/// A set of live cells. Only [`CellSet::visit`] is required; engines override what they can do
+/// A set of live cells, which are those in any state but 0. Only [`CellSet::visit`] is required; engines override what they can do
 /// faster.
 pub trait CellSet {
     /// Visits every block that has a live cell, in no set order, until the visitor breaks.
@@ -113,6 +125,26 @@ pub trait CellSet {
             }
         });
         bitmap
+    }
+
+    /// Whether a live cell may be in another state than 1.
+    fn has_states(&self) -> bool {
+        false
+    }
+
+    /// Visits every block that has a live cell and overlaps `window`, until the visitor breaks.
+    fn visit_states(&self, window: Rect, visitor: StateVisitor) -> ControlFlow<()> {
+        self.visit(&mut |place, block| match area_of(place).overlaps(window) {
+            true => visitor(place, &states_of(block, &NO_STATES)),
+            false => ControlFlow::Continue(()),
+        })
+    }
+
+    /// The states in `window`, by squares of 2^`level` cells a side.
+    fn paint_states(&self, window: Rect, level: u32) -> StateMap {
+        let mut map = StateMap::new(window, level);
+        map.add_all(self);
+        map
     }
 
     /// Adds the live cells to the pixels of `density`.

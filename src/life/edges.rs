@@ -1,4 +1,4 @@
-//! What lies one step outside a finite board.
+//! What lies outside a finite board.
 
 use std::str::FromStr;
 
@@ -127,15 +127,24 @@ impl Topology {
         })
     }
 
-    /// Each place just outside a board of this size that shows one of its cells, and that cell.
-    pub fn joins(self, width: i64, height: i64) -> impl Iterator<Item = ((i64, i64), (i64, i64))> {
-        let ends = [-1, height].into_iter().flat_map(move |v| (-1..=width).map(move |u| (u, v)));
-        let sides = [-1, width].into_iter().flat_map(move |u| (0..height).map(move |v| (u, v)));
+    /// Each place up to `depth` outside a board of this size that shows one of its cells, and that cell.
+    pub fn joins(
+        self,
+        width: i64,
+        height: i64,
+        depth: i64,
+    ) -> impl Iterator<Item = ((i64, i64), (i64, i64))> {
+        let outside = move |length: i64| (-depth..0).chain(length..length + depth);
+        let ends = outside(height).flat_map(move |v| (-depth..width + depth).map(move |u| (u, v)));
+        let beside = move |left: i64| {
+            (0..height).flat_map(move |v| (left..left + depth).map(move |u| (u, v)))
+        };
+        let sides = beside(-depth).chain(beside(width));
         ends.chain(sides)
             .filter_map(move |(u, v)| Some(((u, v), self.cell_seen_at(u, v, width, height)?)))
     }
 
-    /// The board cell seen at (u, v), which is one step outside a `width` by `height` board.
+    /// The board cell seen at (u, v), which is outside a `width` by `height` board.
     pub fn cell_seen_at(self, u: i64, v: i64, width: i64, height: i64) -> Option<(i64, i64)> {
         let (across, down) = (u.div_euclid(width), v.div_euclid(height));
         let nearest = (u.clamp(0, width - 1), v.clamp(0, height - 1));

@@ -9,7 +9,8 @@ use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 use fearless_simd::prelude::*;
 
 use super::diagram::{Diagram, FIRST_CELL, FIRST_DIGIT, INPUTS, MOST_VALUES};
-use crate::rules::{Rule, Truth, only_counts, pattern_with};
+use super::patch_step::Shortcuts;
+use crate::rules::{Family, Rule, Truth, only_counts, pattern_with};
 
 /// One word, or a vector of words. Bit 0 is the leftmost cell.
 pub trait Bits:
@@ -83,6 +84,13 @@ fn choose<B: Bits>(condition: B, yes: B, no: B) -> B {
 #[inline(always)]
 pub fn row_sum<B: Bits>(west: B, center: B, east: B) -> Sum<B> {
     add(center << 1 | west >> 63, center, center >> 1 | east << 63)
+}
+
+/// The row sums of the vector that starts at the second of `words`.
+#[inline(always)]
+pub fn row_sum_at<S: Simd>(simd: S, words: &[u64]) -> Sum<Words<S>> {
+    let words = &words[..Words::<S>::LEN + 2];
+    row_sum(load(simd, words), load(simd, &words[1..]), load(simd, &words[2..]))
 }
 
 /// The binary digits, lowest first, of three row sums added up.
@@ -223,6 +231,10 @@ pub struct Kernel {
     pub rule: Rule,
     /// For each of the rule's turns.
     pub turns: Vec<Compiled>,
+    /// Empty unless the rule is a table.
+    pub shortcuts: Shortcuts,
+    /// About how many steps of a block of Life one step of a block takes, as measured on soups.
+    pub block_work: u64,
 }
 
 impl Kernel {
@@ -236,6 +248,15 @@ impl Kernel {
             level: fearless_simd::Level::new(),
             rule,
             turns: rule.tables().into_iter().map(compile).collect(),
+            shortcuts: match rule.family {
+                Family::Table(file) => Shortcuts::of(&file.tree),
+                _ => Shortcuts::default(),
+            },
+            block_work: match rule.family {
+                Family::Binary(_) => 1,
+                Family::Generations(..) | Family::Table(_) => 10,
+                Family::Larger(larger) => 40 + 8 * larger.bands.len() as u64,
+            },
         }
     }
 }

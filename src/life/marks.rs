@@ -51,7 +51,7 @@ impl Marks {
     /// Gives each place just outside a board the color of the cell that is seen there.
     fn copy_across_edges(&mut self) {
         let Some((Rect { x, y, width, height }, topology)) = self.world.board() else { return };
-        for (outside, seen) in topology.joins(width, height) {
+        for (outside, seen) in topology.joins(width, height, 1) {
             if let Some(cells) =
                 self.colors.iter_mut().find(|cells| cells.contains((x + seen.0, y + seen.1)))
             {

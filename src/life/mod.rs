@@ -1,4 +1,4 @@
-//! Life itself: edges and three engines behind [`World`]. No input or output.
+//! Life itself: edges and the engines behind [`World`]. No input or output.
 
 mod bitmap;
 mod board;
@@ -11,8 +11,14 @@ mod edges;
 mod hashlife;
 mod kernel;
 mod marks;
+mod patch;
+mod patch_board;
+mod patch_step;
+mod patches;
 mod plane;
 mod settings;
+mod sparse;
+mod states;
 mod tiles;
 mod world;
 
@@ -29,6 +35,7 @@ pub use hashlife::QuadtreeBuilder;
 pub use kernel::block_totals;
 pub use marks::Marks;
 pub use settings::Resources;
+pub use states::{StateMap, lowest};
 pub use world::{Pattern, World};
 
 /// No live cell may lie further than this from the origin.

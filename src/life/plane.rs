@@ -11,9 +11,10 @@ use super::cell_set::CellSet;
 use super::cells::Cells;
 use super::hashlife::{Halt, LeapLimit, Quadtree, SharedStore, Tree};
 use super::settings::Settings;
-use super::tiles::Tiles;
+use super::sparse::Sparse;
 use crate::error::{Error, Result};
 use crate::observer::Observer;
+use crate::rules::Family;
 
 /// HashLife may waste one part in this many of what tiles would spend.
 const WASTE_SHARE: u64 = 8;
@@ -51,7 +52,7 @@ const MOST_FOR_IDLE_TREE: f64 = 1.0 / 16.0;
 enum Engine {
     /// The seed, which needs no engine until it moves.
     Seed(Arc<Cells>),
-    Tiles(Arc<Tiles>),
+    Tiles(Arc<Sparse>),
     Tree(Tree),
 }
 
@@ -65,7 +66,7 @@ pub struct Plane {
     wasted_work: u64,
     /// What the engines have really spent on the generations so far.
     pub work: u64,
-    /// How many tiles had to be computed for each occupied block, when the world left them.
+    /// The work of a generation for each occupied block, when the world left its tiles.
     activity: f64,
     /// The next leap is at most 2^this generations.
     leap_power: u32,
@@ -74,32 +75,40 @@ pub struct Plane {
 }
 
 impl Plane {
-    fn new(engine: Engine, store: Arc<SharedStore>) -> Self {
+    fn new(engine: Engine, store: Arc<SharedStore>, settings: &Settings) -> Self {
         Self {
             engine,
             store,
             tile_work: 0,
             wasted_work: 0,
             work: 0,
-            activity: 1.0,
+            activity: settings.kernel.block_work as f64,
             leap_power: FIRST_LEAP_POWER,
             is_short_of_memory: false,
         }
     }
 
-    pub fn from_cells(cells: Arc<Cells>) -> Self {
-        Self::new(Engine::Seed(cells), Arc::default())
+    pub fn from_cells(cells: Arc<Cells>, settings: &Settings) -> Self {
+        let store = SharedStore::new(settings.kernel.rule.binary().is_none());
+        Self::new(Engine::Seed(cells), store, settings)
     }
 
-    pub fn from_quadtree(pattern: &Quadtree) -> Self {
-        let store = Arc::<SharedStore>::default();
-        Self::new(Engine::Tree(store.import(pattern)), store)
+    /// It stays a tree if that is of the kind that the rule's HashLife runs.
+    pub fn from_quadtree(pattern: &Quadtree, settings: &Settings) -> Result<Self> {
+        let has_states = pattern.read(|cells| cells.has_states());
+        if can_leap(settings) && has_states == settings.kernel.rule.binary().is_none() {
+            let store = SharedStore::new(has_states);
+            return Ok(Self::new(Engine::Tree(store.import(pattern)), store, settings));
+        } else if pattern.read(|cells| Cells::bytes_for(cells)) > memory(MOST_FOR_TILES, settings) {
+            return Err(out_of_memory(settings));
+        }
+        Ok(Self::from_cells(Arc::new(pattern.read(|cells| Cells::of(cells))), settings))
     }
 
     pub fn read<T>(&self, query: impl FnOnce(&dyn CellSet) -> T) -> T {
         match &self.engine {
             Engine::Seed(cells) => query(&**cells),
-            Engine::Tiles(tiles) => query(&**tiles),
+            Engine::Tiles(tiles) => query(tiles.cells()),
             Engine::Tree(tree) => tree.read(query),
         }
     }
@@ -123,7 +132,7 @@ impl Plane {
         loop {
             let advanced = match &self.engine {
                 Engine::Seed(cells) if fits_in_tiles(cells.block_count(), settings) => {
-                    self.engine = Engine::Tiles(Arc::new(Tiles::new(&**cells)));
+                    self.engine = Engine::Tiles(Arc::new(Sparse::new(&**cells, &settings.kernel)));
                     0
                 }
                 Engine::Seed(_) => self.compress(settings).map(|()| 0)?,
@@ -150,15 +159,13 @@ impl Plane {
         let (mut done, mut work) = (0, 0);
         // The generations that are left for HashLife should be a multiple of its first leap.
         while done < wanted
-            && (work < WORK_BETWEEN_POLLS || (wanted - done).trailing_zeros() < FIRST_LEAP_POWER)
+            && (work < WORK_BETWEEN_POLLS
+                || can_leap(settings) && (wanted - done).trailing_zeros() < FIRST_LEAP_POWER)
         {
             let computed = tiles.step(&settings.kernel, now + done);
             (done, work) = (done + 1, work + computed);
             if computed == 0 {
-                // All tiles sleep, so the world only takes turns between its two stored generations.
-                if (wanted - done) % 2 == 1 {
-                    tiles.flip();
-                }
+                tiles.sleep(wanted - done);
                 return Ok(wanted);
             }
         }
@@ -166,15 +173,17 @@ impl Plane {
         self.tile_work = self.tile_work.saturating_add(work);
         self.work += work * if count > MOST_CACHED_TILES { UNCACHED_TILE_WORK } else { 1 };
         // A new trial must be able to spend as much as all earlier ones wasted, so trials get rarer.
-        let trial_work = MIN_TRIAL_WORK.max(self.wasted_work).saturating_add(2 * MOVE_WORK * count);
+        let trial_work =
+            MIN_TRIAL_WORK.max(self.wasted_work).saturating_add(2 * move_work(count, settings));
         let left = wanted - done;
-        if count * Tiles::BYTES_PER_TILE > memory(MOST_FOR_TILES, settings) {
+        if count * Sparse::bytes_per_tile(settings.kernel.rule) > memory(MOST_FOR_TILES, settings) {
             self.compress(settings)?;
         } else if left >= MIN_TRIAL_GENERATIONS
+            && can_leap(settings)
             && fits_in_tiles(count, settings)
             && self.waste_allowed(per_generation.saturating_mul(left), 0) > trial_work
         {
-            self.wasted_work += MOVE_WORK * count;
+            self.wasted_work += move_work(count, settings);
             self.activity =
                 per_generation as f64 / self.read(|cells| cells.block_count()).max(1) as f64;
             self.move_to_tree();
@@ -192,11 +201,15 @@ impl Plane {
         if self.store.bytes() > memory(MOST_FOR_IDLE_TREE, settings) {
             self.store.collect_garbage();
         }
-        self.engine = Engine::Tiles(Arc::new(self.read(|cells| Tiles::new(cells))));
+        self.engine =
+            Engine::Tiles(Arc::new(self.read(|cells| Sparse::new(cells, &settings.kernel))));
     }
 
     /// Moves a world that is too large for tiles into a tree, if it is regular enough to gain by it.
     fn compress(&mut self, settings: &Settings) -> Result<()> {
+        if !can_leap(settings) {
+            return Err(out_of_memory(settings));
+        }
         self.store.collect_garbage();
         self.move_to_tree();
         if self.store.bytes() > memory(MOST_FOR_IDLE_TREE, settings) {
@@ -219,7 +232,7 @@ impl Plane {
         let power = self.leap_power.min(wanted.trailing_zeros());
         let work_by_tiles = per_generation.saturating_mul(1 << power);
         let (work_ahead, move_work) =
-            (per_generation.saturating_mul(wanted), MOVE_WORK.saturating_mul(blocks));
+            (per_generation.saturating_mul(wanted), move_work(blocks, settings));
         let most_work = work_by_tiles.saturating_add(self.waste_allowed(work_ahead, move_work));
         let limit = LeapLimit {
             bytes: memory(MOST_FOR_HASHLIFE, settings),
@@ -265,12 +278,22 @@ impl Plane {
     }
 }
 
+/// HashLife needs a rule whose neighbors lie next to a cell.
+fn can_leap(settings: &Settings) -> bool {
+    !matches!(settings.kernel.rule.family, Family::Larger(_))
+}
+
+fn move_work(blocks: u64, settings: &Settings) -> u64 {
+    blocks.saturating_mul(MOVE_WORK * settings.kernel.block_work)
+}
+
 fn memory(share: f64, settings: &Settings) -> u64 {
     (settings.resources.max_memory as f64 * share) as u64
 }
 
 fn fits_in_tiles(blocks: u64, settings: &Settings) -> bool {
-    blocks.saturating_mul(Tiles::BYTES_PER_TILE) <= memory(MOST_FOR_NEW_TILES, settings)
+    blocks.saturating_mul(Sparse::bytes_per_tile(settings.kernel.rule))
+        <= memory(MOST_FOR_NEW_TILES, settings)
 }
 
 fn out_of_memory(settings: &Settings) -> Error {
@@ -291,9 +314,9 @@ mod tests {
     /// The engine that holds an acorn at the end, and its cells.
     fn acorn_after(generations: u64, step: u64, max_memory: u64) -> (Engine, Cells) {
         let acorn = [(1, 0), (3, 1), (0, 2), (1, 2), (4, 2), (5, 2), (6, 2)];
-        let mut plane = Plane::from_cells(Arc::new(acorn.into_iter().collect()));
         let resources = Resources { threads: 1, max_memory };
         let settings = Settings { kernel: Kernel::new(Rule::LIFE), resources };
+        let mut plane = Plane::from_cells(Arc::new(acorn.into_iter().collect()), &settings);
         let mut left = generations;
         while left > 0 {
             left -= plane.advance_some(0, step.min(left), &settings, &()).unwrap();

@@ -1,7 +1,6 @@
 //! Each engine on its own, against a set of points that is stepped one cell at a time.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -78,7 +77,7 @@ fn all_engines_agree_with_the_naive_model() {
         }
         let mut expected = soup(rng);
         let cells: Cells = expected.iter().copied().collect();
-        let shared = Arc::<SharedStore>::default();
+        let shared = SharedStore::new(false);
         let (mut tiles, mut tree) = (Tiles::new(&cells), shared.tree_of(&cells));
         let mut board =
             Board::new(&cells, Rect::new(-150, -120, 330, 260), Edges::Dead.topology().unwrap());
@@ -121,7 +120,7 @@ fn sleeping_tiles_and_long_leaps_match_the_naive_model() {
         }
         assert_eq!(points_of(&tiles), expected);
         assert_eq!(
-            leap(Arc::<SharedStore>::default().tree_of(&cells), 0, 900, &kernel)
+            leap(SharedStore::new(false).tree_of(&cells), 0, 900, &kernel)
                 .read(|tree| points_of(tree)),
             expected
         );
@@ -144,7 +143,7 @@ fn tiles_sleep_on_ash_and_are_freed_behind_a_glider() {
 fn a_leap_that_was_given_up_can_be_taken_again() {
     let kernel = Kernel::new(Rule::LIFE);
     let r_pentomino: Cells = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)].into_iter().collect();
-    let tree = Arc::<SharedStore>::default().tree_of(&r_pentomino);
+    let tree = SharedStore::new(false).tree_of(&r_pentomino);
     let (outcome, _) = tree.leap(0, 11, &kernel, LeapLimit { bytes: u64::MAX, work: 5000 }, &());
     assert!(matches!(outcome, Err(Halt::OutOfWork)));
     assert_eq!(leap(tree, 0, 1 << 11, &kernel).read(|cells| cells.population()), 116);
@@ -195,10 +194,7 @@ fn every_engine_paints_and_counts_the_same_cells() {
         };
         let seen = look(&board);
         assert!(look(&Tiles::new(&cells)) == seen, "tiles, case {case}");
-        assert!(
-            Arc::<SharedStore>::default().tree_of(&cells).read(look) == seen,
-            "tree, case {case}"
-        );
+        assert!(SharedStore::new(false).tree_of(&cells).read(look) == seen, "tree, case {case}");
 
         let mut bitmap = super::Bitmap::new(area.width as usize, area.height as usize);
         let mut counts = vec![0.0; size.0 * size.1];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::bitmap::Bitmap;
 use super::bounded::Bounded;
-use super::cell_set::{CellSet, Visitor};
+use super::cell_set::{CellSet, StateVisitor, Visitor};
 use super::cells::Cells;
 use super::density::Density;
 use super::edges::{Join, Topology};
@@ -13,6 +13,7 @@ use super::hashlife::Quadtree;
 use super::kernel::Kernel;
 use super::plane::Plane;
 use super::settings::{Resources, Settings};
+use super::states::StateMap;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::observer::{Observer, check_cancelled};
@@ -61,8 +62,10 @@ impl World {
             (Some((area, topology)), _) => Space::Bounded(
                 pattern.read(|cells| Bounded::new(cells, area, topology, &settings))?,
             ),
-            (None, Pattern::Cells(cells)) => Space::Plane(Plane::from_cells(cells.clone())),
-            (None, Pattern::Tree(tree)) => Space::Plane(Plane::from_quadtree(tree)),
+            (None, Pattern::Cells(cells)) => {
+                Space::Plane(Plane::from_cells(cells.clone(), &settings))
+            }
+            (None, Pattern::Tree(tree)) => Space::Plane(Plane::from_quadtree(tree, &settings)?),
         };
         Ok(Self { space, generation: 0, settings })
     }
@@ -70,7 +73,7 @@ impl World {
     /// Other cells, alone on an infinite plane, under the same rule and at the same generation.
     pub fn with_cells(&self, cells: Cells) -> Self {
         Self {
-            space: Space::Plane(Plane::from_cells(Arc::new(cells))),
+            space: Space::Plane(Plane::from_cells(Arc::new(cells), &self.settings)),
             generation: self.generation,
             settings: self.settings.clone(),
         }
@@ -90,6 +93,14 @@ impl World {
         match &self.space {
             Space::Bounded(bounded) => bounded.work,
             Space::Plane(plane) => plane.work,
+        }
+    }
+
+    /// About what its next generation will cost, in the same unit, if no part of it sleeps.
+    pub fn step_work(&self) -> u64 {
+        match &self.space {
+            Space::Bounded(bounded) => bounded.step_work(&self.settings),
+            Space::Plane(_) => self.block_count().saturating_mul(self.settings.kernel.block_work),
         }
     }
 
@@ -125,7 +136,7 @@ impl World {
 
     fn read<T>(&self, query: impl FnOnce(&dyn CellSet) -> T) -> T {
         match &self.space {
-            Space::Bounded(bounded) => query(&*bounded.board),
+            Space::Bounded(bounded) => query(bounded.cells()),
             Space::Plane(plane) => plane.read(query),
         }
     }
@@ -186,7 +197,7 @@ impl World {
     /// Paints `window` with what lies across joined edges, which is what neighbor counts see.
     pub fn paint_across_edges(&self, window: Rect) -> Bitmap {
         match &self.space {
-            Space::Bounded(bounded) => bounded.board.paint_with_border(window),
+            Space::Bounded(bounded) => bounded.paint_across_edges(window),
             Space::Plane(_) => self.paint(window),
         }
     }
@@ -211,6 +222,18 @@ impl CellSet for World {
 
     fn paint(&self, window: Rect) -> Bitmap {
         self.read(|cells| cells.paint(window))
+    }
+
+    fn has_states(&self) -> bool {
+        self.read(|cells| cells.has_states())
+    }
+
+    fn visit_states(&self, window: Rect, visitor: StateVisitor) -> ControlFlow<()> {
+        self.read(|cells| cells.visit_states(window, visitor))
+    }
+
+    fn paint_states(&self, window: Rect, level: u32) -> StateMap {
+        self.read(|cells| cells.paint_states(window, level))
     }
 
     fn count_into(&self, density: &mut Density) {

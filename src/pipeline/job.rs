@@ -104,7 +104,8 @@ impl<'j> Job<'j> {
         typesetter: &mut Typesetter,
     ) -> Result<Plan> {
         let Self { seeds, options, kind, observer } = self;
-        let picture = Picture { cell, size: options.canvas(kind), ..options.picture.clone() };
+        let picture = Picture { cell, size: options.canvas(kind), ..options.picture.clone() }
+            .suited_to(seeds.iter().map(Seed::rule));
         let page =
             Page::new(&picture, subjects(self, worlds, analyses), kind.constraints(), typesetter)?;
         let (mut timelines, mut overlays) = (Vec::new(), Vec::new());
@@ -118,7 +119,7 @@ impl<'j> Job<'j> {
                 &options.playback,
                 observer,
             )?;
-            overlays.push(overlay(self, &seeds[index], world, timeline.steps.last)?);
+            overlays.push(overlay(self, &seeds[index], world, analysis, timeline.steps.last)?);
             timelines.push(timeline);
         }
         let scene = Scene::new(&picture, &page, &timelines, typesetter, observer)?;
@@ -146,6 +147,11 @@ impl<'j> Job<'j> {
             "a --sheet of several seeds has no room for their graphs; drop --graph"
         } else if picture.color_by == ColorBy::Difference && !seeds.iter().all(Seed::is_toggled) {
             "--color-by difference needs a cell to flip; add --toggle X,Y"
+        } else if picture.color_by != ColorBy::State
+            && seeds.iter().any(|seed| seed.rule().states() > 2)
+        {
+            "--color-by tells live cells from dead ones, which means nothing under a rule of more states, whose \
+             colors tell those; drop it"
         } else if picture.color_by == ColorBy::Fate
             && !seeds.iter().all(|seed| seed.rule().is_life_like())
         {

@@ -32,10 +32,11 @@ impl PictureBytes {
             + u64::from(detail.surroundings)
             + plan.overlays[0].sets().len() as u64;
         let shades = if timeline.least_scale() < 1.0 { plan.samples() } else { 0 };
+        let states = if scene.board.states.is_empty() { 0 } else { plan.samples() };
         let (compressor, packet) = encoder.bytes_for(frame);
         Self {
             drawing: frames * frame + compressor,
-            waiting: bitmaps * plan.samples() / 8 + shades + packet,
+            waiting: bitmaps * plan.samples() / 8 + shades + states + packet,
         }
     }
 }

@@ -1,10 +1,12 @@
 //! What the page has to show of each seed, and what runs beside its world.
 
+use std::sync::Arc;
+
 use super::job::Job;
 use crate::analysis::{Analysis, Request, Views};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::life::{CellSet, Marks, World};
+use crate::life::{CellSet, Cells, Marks, World};
 use crate::scene::{ColorBy, Label, Subject};
 use crate::seed::Seed;
 use crate::timeline::Overlay;
@@ -29,9 +31,10 @@ pub fn subjects(job: Job, panels: &[(World, Request)], analyses: &[Analysis]) ->
         // A board keeps its own size, and a box of the plane grows to fill the canvas.
         let is_board = request.window.is_some() && request.time.view.is_none() && !has_keyed_views;
         let zooms = analysis.views.zooms() || request.board.is_some() && has_keyed_views;
+        let places = marked_places(job, seed, analysis);
         subjects.push(Subject {
             view: if request.window.is_none() {
-                with_room_for(&labels, analysis)
+                with_room_for(&labels, places.and_then(|cells| cells.bounds()), analysis)
             } else {
                 analysis.view
             },
@@ -45,6 +48,7 @@ pub fn subjects(job: Job, panels: &[(World, Request)], analyses: &[Analysis]) ->
                 .cloned()
                 .unwrap_or_else(|| what_sets_apart(seed, seeds)),
             rule: seed.rule(),
+            has_marked_places: places.is_some(),
             edges: seed
                 .placement
                 .finite()
@@ -59,12 +63,23 @@ pub fn subjects(job: Job, panels: &[(World, Request)], analyses: &[Analysis]) ->
     subjects
 }
 
-fn with_room_for(labels: &[Label], analysis: &Analysis) -> Rect {
-    let (Views::Steady(motion), false) = (&analysis.views, labels.is_empty()) else {
-        return analysis.view;
-    };
+/// Those of a History or Super file, unless colors tell something else or they would keep a ship's loop from closing.
+fn marked_places<'s>(job: Job, seed: &'s Seed, analysis: &Analysis) -> Option<&'s Arc<Cells>> {
+    let picture = &job.options.picture;
+    let flies_by = analysis.loop_period.is_some()
+        && matches!(analysis.views, Views::Steady(motion) if motion.moves());
+    let are_shown = picture.color_by == ColorBy::State
+        && picture.marks.is_empty()
+        && !seed.rule().has_colors()
+        && !flies_by;
+    seed.marked.as_ref().filter(|_| are_shown)
+}
+
+fn with_room_for(labels: &[Label], places: Option<Rect>, analysis: &Analysis) -> Rect {
+    let Views::Steady(motion) = &analysis.views else { return analysis.view };
+    let places = places.filter(|_| !motion.moves()).map(|places| places.padded(1));
     let boxes = labels.iter().map(|label| motion.carry(label.area, analysis.steps.first).padded(1));
-    let view = boxes.clone().fold(analysis.view, Rect::union);
+    let view = boxes.clone().chain(places).fold(analysis.view, Rect::union);
     let room = view.longer_side() / SIDE_PER_TAG_ROOM + 1;
     boxes.fold(view, |view, area| {
         view.union(Rect { y: area.y - room, height: area.height + room, ..area })
@@ -110,14 +125,22 @@ fn edges_title(edges: &'static str) -> &'static str {
 }
 
 /// `world` is generation 0 of `seed`, and `last` the clip's last generation.
-pub fn overlay(job: Job, seed: &Seed, world: &World, last: u64) -> Result<Overlay> {
+pub fn overlay(
+    job: Job,
+    seed: &Seed,
+    world: &World,
+    analysis: &Analysis,
+    last: u64,
+) -> Result<Overlay> {
     let picture = &job.options.picture;
     if picture.color_by == ColorBy::Difference {
         return Ok(seed
             .untouched_world(job.options.thread_count())?
             .map_or(Overlay::Nothing, Overlay::Untouched));
     } else if picture.marks.is_empty() {
-        return Ok(Overlay::Nothing);
+        return Ok(marked_places(job, seed, analysis)
+            .cloned()
+            .map_or(Overlay::Nothing, Overlay::Places));
     } else if world.block_count().saturating_mul(last.max(1)) > MOST_MARKING_WORK {
         return Err(Error::limit(format!(
             "--mark follows every generation, and {last} of them are past its limit for a pattern of \

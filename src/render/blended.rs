@@ -8,12 +8,12 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x64};
 
-use super::cell_masks::{Coloring, LAYER_NUMBERS};
+use super::cell_masks::Coloring;
 use super::palette::{BACKGROUND, Palette};
 use super::raster::GROUP;
 use crate::frame::{Frame, Rgba, SLACK, look_up};
 use crate::layout::{GridLines, Layout, ON_EDGE};
-use crate::scene::CellLayer;
+use crate::scene::{CellLayer, MAX_LAYERS};
 use crate::timeline::{FULL_SHADE, Piece, Snapshot};
 
 const SHADES: usize = FULL_SHADE as usize + 1;
@@ -127,7 +127,7 @@ impl Blender {
                 .iter()
                 .for_each(|piece| row.shades[piece.x..][..SLACK].copy_from_slice(&piece.shades));
             if self.tables.len() > 1 {
-                self.coloring.number_row(snapshot, y, &mut row.layers);
+                self.coloring.row(snapshot, y, &mut row.layers);
             }
             append(&row, &row.shades, 1);
             next_y = y + 1;
@@ -149,7 +149,7 @@ impl Blender {
         let mut numbers = vec![0; (cells.width as usize).next_multiple_of(SLACK) + 2 * SLACK];
         let mut blend_across = |y: usize, row: &mut Row| {
             match y < cells.height as usize {
-                true => self.coloring.number_row(snapshot, y, &mut numbers),
+                true => self.coloring.row(snapshot, y, &mut numbers),
                 false => numbers.fill(0),
             }
             dispatch!(level, simd => columns.blend(simd, &numbers, row));
@@ -212,8 +212,11 @@ impl Blender {
             let codes = u8x64::from_slice(simd, &codes[x..][..SLACK]);
             let layers = u8x64::from_slice(simd, &layers[x..][..SLACK]);
             let mut colors = look_up(simd, &self.tables[0], codes);
-            for (table, &number) in self.tables.iter().zip(&LAYER_NUMBERS).skip(1) {
-                colors = layers.simd_eq(number).select(look_up(simd, table, codes), colors);
+            for (table, number) in self.tables.iter().zip(1..=u8::MAX).skip(1) {
+                let in_layer = layers.simd_eq(number);
+                if self.tables.len() <= MAX_LAYERS || in_layer.any_true() {
+                    colors = in_layer.select(look_up(simd, table, codes), colors);
+                }
             }
             colors.store_slice(&mut pixels[x..][..SLACK]);
         }

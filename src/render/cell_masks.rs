@@ -2,34 +2,58 @@
 
 use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64};
 
-use crate::frame::SLACK;
+use crate::frame::{SLACK, look_up};
 use crate::life::block_totals;
 use crate::rules::Rule;
-use crate::scene::{ColorBy, MAX_LAYERS, SHADE_STEPS, fate_of};
+use crate::scene::{BoardStyle, ColorBy, MAX_LAYERS, SHADE_STEPS, fate_of};
 use crate::timeline::Snapshot;
 
-/// As values for [`Coloring::color_row`], these number the layers from 1.
-pub const LAYER_NUMBERS: [u8; MAX_LAYERS] = [1, 2, 3, 4, 5, 6, 7];
-
-#[derive(Clone, Copy)]
-pub struct Coloring(pub ColorBy);
+#[derive(Clone)]
+pub struct Coloring {
+    style: BoardStyle,
+    /// For each rule that has colors: the value of each state.
+    state_values: Vec<Vec<u8>>,
+    values: Vec<u8>,
+}
 
 impl Coloring {
+    /// `values` has one for each layer.
+    pub fn new(style: &BoardStyle, values: Vec<u8>) -> Self {
+        let value_of =
+            |&number: &u8| number.checked_sub(1).map_or(0, |layer| values[usize::from(layer)]);
+        let state_values = style
+            .states
+            .iter()
+            .map(|(_, numbers)| numbers.iter().map(value_of).collect())
+            .collect();
+        Self { style: style.clone(), state_values, values }
+    }
+
+    /// The value of a layer is its number, from 1.
+    pub fn numbering(style: &BoardStyle) -> Self {
+        Self::new(style, (1..=u8::MAX).take(style.layers.len()).collect())
+    }
+
     /// Gives each cell of a row the value of its layer, or 0 if it is in none.
     #[inline(always)]
-    pub fn color_row<S: Simd>(
-        &self,
-        simd: S,
-        snapshot: &Snapshot,
-        y: usize,
-        values: &[u8],
-        cells: &mut [u8],
-    ) {
+    fn color_row<S: Simd>(&self, simd: S, snapshot: &Snapshot, y: usize, cells: &mut [u8]) {
+        if let Some(states) = &snapshot.states
+            && let Some(rule) =
+                self.style.states.iter().position(|(rule, _)| *rule == snapshot.rule)
+        {
+            for (cells, states) in
+                cells.chunks_exact_mut(SLACK).zip(states.row(y).chunks_exact(SLACK))
+            {
+                look_up(simd, &self.state_values[rule], u8x64::from_slice(simd, states))
+                    .store_slice(cells);
+            }
+            return;
+        }
         for (word, cells) in
             cells.chunks_exact_mut(SLACK).enumerate().take(snapshot.cells.row(y).len())
         {
             let mut colors = u8x64::splat(simd, 0);
-            for (&mask, &value) in self.masks(snapshot, word, y).iter().zip(values) {
+            for (&mask, &value) in self.masks(snapshot, word, y).iter().zip(&self.values) {
                 colors =
                     mask8x64::from_bitmask(simd, mask).select(u8x64::splat(simd, value), colors);
             }
@@ -37,9 +61,9 @@ impl Coloring {
         }
     }
 
-    /// The number of each cell's layer, from 1, in whole vectors.
-    pub fn number_row(&self, snapshot: &Snapshot, y: usize, numbers: &mut [u8]) {
-        dispatch!(Level::new(), simd => self.color_row(simd, snapshot, y, &LAYER_NUMBERS, numbers));
+    /// The same, in whole vectors, with the best ones that the processor has.
+    pub fn row(&self, snapshot: &Snapshot, y: usize, cells: &mut [u8]) {
+        dispatch!(Level::new(), simd => self.color_row(simd, snapshot, y, cells));
     }
 
     /// For the cells of one word of a row, which are in each layer.
@@ -49,7 +73,11 @@ impl Coloring {
         let mut masks = [0; MAX_LAYERS];
         let past = |ago: usize| snapshot.past.get(ago - 1).map_or(0, |cells| cells.row(y)[word]);
         let spans = SHADE_STEPS.into_iter().map(|step| step / 2 + 1..=step);
-        match self.0 {
+        match self.style.color_by {
+            ColorBy::State if self.style.has_marked_places => {
+                let marked = snapshot.overlays.first().map_or(0, |marked| marked.row(y)[word]);
+                masks[..3].copy_from_slice(&[alive, marked, alive & marked]);
+            }
             ColorBy::State => {
                 masks[0] = alive;
                 for (mask, marked) in masks[1..].iter_mut().zip(&snapshot.overlays) {

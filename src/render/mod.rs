@@ -19,7 +19,7 @@ use std::sync::Arc;
 use blended::Blender;
 use callout::DrawnCallout;
 use canvas::triangle_mask;
-use cell_masks::{Coloring, LAYER_NUMBERS};
+use cell_masks::Coloring;
 use image::GrayImage;
 use layer::{Layer, Placed, compose};
 use neighbor_counts::NeighborCounts;
@@ -33,7 +33,7 @@ pub use vector::drawing_of;
 
 use crate::error::Result;
 use crate::frame::{Frame, Rgba};
-use crate::scene::{BoardStyle, Content, Scene};
+use crate::scene::{BoardStyle, CellLayer, Content, MAX_LAYERS, Scene};
 use crate::text::{Paragraph, Typesetter};
 use crate::timeline::Snapshot;
 
@@ -53,20 +53,26 @@ enum CellPainter {
 
 impl CellPainter {
     fn new(scene: &Scene, palette: &mut Palette) -> Self {
-        let (BoardStyle { layout, color_by, layers }, colors) = (&scene.board, scene.colors);
-        let (coloring, entries) =
-            (Coloring(*color_by), layers.iter().map(|layer| palette.index(layer.color)).collect());
+        let (style @ BoardStyle { layout, layers, .. }, colors) = (&scene.board, scene.colors);
+        // A rule may have more colors than a palette, so all but the first few give way if they must.
+        let colors_of =
+            |layers: &[CellLayer]| layers.iter().map(|layer| layer.color).collect::<Vec<_>>();
+        let (first, others) = layers.split_at(layers.len().min(MAX_LAYERS));
+        let mut entries: Vec<_> = first.iter().map(|layer| palette.index(layer.color)).collect();
+        let numbering = Coloring::numbering(style);
         let Some(squares) = layout.squares else {
             if layout.has_grid() {
                 palette.index(colors.grid);
             }
-            return Self::Blended(Blender::new(*layout, coloring, layers, colors.grid, palette));
+            palette.fit(&colors_of(others));
+            return Self::Blended(Blender::new(*layout, numbering, layers, colors.grid, palette));
         };
         let strength = layout.grid.strength(layout.viewport.scale);
         let grid_color = palette.index(palette.blend(colors.dead, colors.grid, strength));
         let shapes = Shapes::new(layers, squares, grid_color, palette);
-        let layers = if shapes.is_some() { LAYER_NUMBERS.into() } else { entries };
-        Self::Sharp(Raster { squares, coloring, layers, grid_color, shapes })
+        entries.extend(palette.fit(&colors_of(others)));
+        let coloring = if shapes.is_some() { numbering } else { Coloring::new(style, entries) };
+        Self::Sharp(Raster { squares, coloring, grid_color, shapes })
     }
 
     /// Appends the board's rows to `frame`, with the background to the `left` and to the right.

@@ -55,7 +55,7 @@ impl NeighborCounts {
             (squares.grid + (inside - width) / 2, squares.grid + (inside - height) / 2);
         Self {
             pitch: squares.pitch,
-            coloring: Coloring(scene.board.color_by),
+            coloring: Coloring::numbering(&scene.board),
             glyphs,
             left,
             rows: top..top + height,
@@ -82,7 +82,7 @@ impl Counts<'_> {
         self.glyphs.clear();
         if y < snapshot.cells.height() {
             let mut layers = vec![0; snapshot.cells.width().next_multiple_of(SLACK)];
-            style.coloring.number_row(snapshot, y, &mut layers);
+            style.coloring.row(snapshot, y, &mut layers);
             for (x, count) in counts_to_print(snapshot, y) {
                 let left = (x * style.pitch + style.left) as isize - scroll as isize;
                 self.glyphs.push((left, &style.glyphs[usize::from(layers[x])][count]));

@@ -78,12 +78,24 @@ impl Palette {
         color
     }
 
+    /// An entry for each of `colors`, which is exact if there is room for all.
+    pub fn fit(&mut self, colors: &[Rgba]) -> Vec<u8> {
+        self.entries_within(0, colors)
+    }
+
     /// An entry for each of `colors`. Similar ones share an entry, as few as the room allows.
     pub fn approximate(&mut self, colors: &[Rgba]) -> Vec<u8> {
-        let (exact, mut tolerance) = (self.colors.len(), LEAST_TOLERANCE);
+        self.entries_within(LEAST_TOLERANCE, colors)
+    }
+
+    fn entries_within(&mut self, mut tolerance: u8, colors: &[Rgba]) -> Vec<u8> {
+        let exact = self.colors.len();
         loop {
-            let entries = colors.iter().map(|&color| self.nearest(color, tolerance)).collect();
-            if self.colors.len() <= MAX_COLORS.max(exact) {
+            let entry = |&color| {
+                Some(self.nearest(color, tolerance))
+                    .filter(|_| self.colors.len() <= MAX_COLORS.max(exact))
+            };
+            if let Some(entries) = colors.iter().map(entry).collect() {
                 return entries;
             }
             self.colors.truncate(exact);

@@ -14,9 +14,8 @@ pub const GROUP: usize = 16;
 
 pub struct Raster {
     pub squares: Squares,
+    /// It gives the palette entry of each cell, or the number of its layer if there are `shapes`.
     pub coloring: Coloring,
-    /// The palette entry of each layer of cells, or its number if there are `shapes`.
-    pub layers: Vec<u8>,
     pub grid_color: u8,
     pub shapes: Option<Shapes>,
 }
@@ -109,7 +108,7 @@ impl Raster {
                 continue;
             }
             std::mem::swap(&mut map.cells, &mut map.cells_above);
-            dispatch!(level, simd => self.coloring.color_row(simd, snapshot, y, &self.layers, &mut map.cells));
+            self.coloring.row(snapshot, y, &mut map.cells);
             match (&self.shapes, row_above) {
                 (Some(shapes), _) => draw_shapes(shapes, &shapes.zones[rows], map, frame),
                 (None, Some(stored)) if map.cells == map.cells_above => {

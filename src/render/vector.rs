@@ -130,7 +130,7 @@ impl Board<'_> {
     /// The number of each cell's layer, from 1.
     fn layers_of_row(&self, y: usize) -> Vec<u8> {
         let mut numbers = vec![0; self.snapshot.cells.width().next_multiple_of(SLACK)];
-        Coloring(self.scene.board.color_by).number_row(self.snapshot, y, &mut numbers);
+        Coloring::numbering(&self.scene.board).row(self.snapshot, y, &mut numbers);
         numbers
     }
 

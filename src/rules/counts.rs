@@ -4,7 +4,7 @@ use super::Neighborhood;
 use super::hensel::{letter_of, letters_for};
 use super::truth::{CENTER, PATTERNS, Truth};
 
-fn suffix_of(neighborhood: Neighborhood) -> &'static str {
+pub fn suffix_of(neighborhood: Neighborhood) -> &'static str {
     match neighborhood {
         Neighborhood::Moore => "",
         Neighborhood::VonNeumann => "V",
@@ -63,12 +63,18 @@ fn read_counts(mut text: &str, neighborhood: Neighborhood) -> Option<Truth> {
 
 /// The shortest spelling of `table` for this neighborhood, if it has one.
 pub fn spell(table: Truth, neighborhood: Neighborhood) -> Option<String> {
+    let [birth, survival] = halves(table, neighborhood)?;
+    Some(format!("B{birth}/S{survival}{}", suffix_of(neighborhood)))
+}
+
+/// Its births and its survivals.
+pub fn halves(table: Truth, neighborhood: Neighborhood) -> Option<[String; 2]> {
     let [birth, survival] = [0, CENTER].map(|middle| {
         let counts = 0..=neighborhood.cells().count_ones();
         counts.map(|count| spell_count(table, neighborhood, middle, count)).collect::<String>()
     });
     let text = format!("B{birth}/S{survival}{}", suffix_of(neighborhood));
-    (read(&text.to_lowercase()) == Some(table)).then_some(text)
+    (read(&text.to_lowercase()) == Some(table)).then_some([birth, survival])
 }
 
 fn spell_count(table: Truth, neighborhood: Neighborhood, middle: u16, count: u32) -> String {

@@ -17,6 +17,8 @@ const AGE_SHARES: [f32; 5] = [0.0, 0.18, 0.36, 0.54, 0.72];
 const TRAIL_SHARES: [f32; 5] = [0.14, 0.26, 0.4, 0.56, 0.75];
 /// How far the cells that two worlds share are from the background to the live color.
 const SHARED_SHARE: f32 = 0.3;
+/// How far a marked place that is dead is from the background to the accent.
+const MARKED_PLACE_SHARE: f32 = 0.35;
 /// In a cell of fewer pixels than this a shape cannot be made out, and a birth is only a pale tint.
 const LEAST_SHAPED_CELL: usize = 6;
 const BIRTH_TINT_SHARE: f32 = 0.3;
@@ -28,7 +30,7 @@ const CELL_PER_OUTLINE: usize = 9;
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum ColorBy {
-    /// Alive or dead
+    /// Alive or dead, or its state under a rule that has more
     #[default]
     State,
     /// What the next generation does to it
@@ -50,7 +52,7 @@ pub struct CellLayer {
 }
 
 impl CellLayer {
-    fn full(color: Rgba) -> Self {
+    pub(super) fn full(color: Rgba) -> Self {
         Self { color, depths: 0..usize::MAX }
     }
 
@@ -149,6 +151,11 @@ impl ColorBy {
         };
         Some(Legend { heading, entries })
     }
+}
+
+/// For the places that a History or Super file marks: while they are dead, and while they are alive.
+pub fn marked_place_colors(colors: &Colors) -> [Rgba; 2] {
+    [mix(colors.dead, colors.accent, MARKED_PLACE_SHARE), colors.accent]
 }
 
 /// An outline, so that it is not taken for a cell that is alive already.

@@ -1,6 +1,7 @@
 //! The scene: what a picture shows, as boards, text and shapes with their places and colors.
 
 mod bands;
+mod board_style;
 mod callout;
 mod color_by;
 mod counter;
@@ -12,13 +13,15 @@ mod page;
 mod panels;
 mod picture;
 mod pointers;
+mod state_colors;
 mod theme;
 mod titles;
 
 use std::sync::Arc;
 
+pub use board_style::BoardStyle;
+use board_style::cell_side;
 pub use callout::{Callout, PlacedCallout};
-use color_by::CellPixels;
 pub use color_by::{CellLayer, ColorBy, MAX_LAYERS, SHADE_STEPS, fate_of};
 pub use item::{Content, Item, Plot, Value};
 pub use page::{Constraints, Page, Subject, board_filling};
@@ -29,7 +32,7 @@ pub use theme::{Color, Colors, Theme, black_or_white_on, mix};
 use crate::error::{Error, Result};
 use crate::frame::Rgba;
 use crate::geometry::Rect;
-use crate::layout::{Layout, Scale, Squares};
+use crate::layout::{Layout, Scale};
 use crate::observer::Observer;
 use crate::text::{Paragraph, Typesetter};
 use crate::timeline::{Detail, Timeline};
@@ -43,15 +46,6 @@ const COUNT_SIZE_LIMITS: (f32, f32) = (9.0, 400.0);
 const COUNT_STRENGTH: f32 = 0.65;
 /// The line around each of several boards gains a pixel for each so many of its text's size.
 const TEXT_PER_BORDER_PIXEL: f32 = 40.0;
-
-/// How every board of a scene looks.
-#[derive(Clone)]
-pub struct BoardStyle {
-    /// Of the first. The others have its scale and its grid.
-    pub layout: Layout,
-    pub color_by: ColorBy,
-    pub layers: Vec<CellLayer>,
-}
 
 pub struct Scene {
     pub width: usize,
@@ -99,12 +93,14 @@ impl Scene {
         items.extend(bands.legend.clone().at(0, top));
         items.extend(bands.caption.clone().at(0, top + bands.legend.height));
 
-        let (layout, colors, color_by) = (page.layouts[0], bands.style.colors, picture.color_by);
-        let marks: Vec<_> = picture.mark_colors().into_iter().map(Color::rgba).collect();
-        let pixels = CellPixels { side: cell_side(layout), has_alpha: constraints.has_alpha };
-        let board =
-            BoardStyle { layout, color_by, layers: color_by.layers(&colors, &marks, pixels) };
-        Ok(Self { width, height, constraints, colors, board, items })
+        Ok(Self {
+            width,
+            height,
+            constraints,
+            colors: bands.style.colors,
+            board: BoardStyle::new(picture, page),
+            items,
+        })
     }
 
     /// The size of the finished picture, in pixels.
@@ -137,6 +133,7 @@ impl Scene {
         Detail {
             history: color_by.history(),
             surroundings: self.has_neighbor_counts() || color_by == ColorBy::Fate,
+            states: !self.board.states.is_empty(),
         }
     }
 }
@@ -200,11 +197,6 @@ fn panel_items(
 
 fn most_cells(timelines: &[Timeline]) -> u128 {
     timelines.iter().flat_map(|timeline| &timeline.populations).copied().max().unwrap_or(0)
-}
-
-/// The pixels of a cell inside its grid lines; 0 if cells are blended.
-fn cell_side(layout: Layout) -> usize {
-    layout.squares.map_or(0, |Squares { pitch, grid }| pitch - grid)
 }
 
 /// The digits for neighbor counts, if they are wanted and the cells are large enough.

@@ -46,6 +46,7 @@ pub struct Subject {
     pub frames: u64,
     pub title: String,
     pub rule: Rule,
+    pub has_marked_places: bool,
     /// If they are to be drawn.
     pub edges: Option<Topology>,
     /// In the world's own coordinates.
@@ -297,6 +298,7 @@ pub fn board_filling(picture: &Picture) -> Result<Option<Size>> {
         frames: 1,
         title,
         rule: Rule::LIFE,
+        has_marked_places: false,
         edges: None,
         labels: Vec::new(),
     };

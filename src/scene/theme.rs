@@ -149,3 +149,9 @@ pub fn black_or_white_on(background: Rgba) -> Rgba {
 pub fn mix(from: Rgba, to: Rgba, share: f32) -> Rgba {
     css(from).interpolate_oklab(&css(to), share).to_rgba8()
 }
+
+/// In Oklab, where black and white are 1 apart.
+pub fn distance(one: Rgba, other: Rgba) -> f32 {
+    let (one, other) = (css(one).to_oklaba(), css(other).to_oklaba());
+    (0..3).map(|axis| (one[axis] - other[axis]).powi(2)).sum::<f32>().sqrt()
+}

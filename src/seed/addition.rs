@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::parsed::{ParsedPattern, check_memory};
-use super::{Seed, SeedOptions};
+use super::parsed::{ParsedPattern, check_memory, listed};
+use super::source::Source;
+use super::{Seed, SeedOptions, states};
 use crate::analysis::check_generation;
 use crate::error::{Error, Result};
-use crate::life::{CellSet, Cells, Edges, MAX_COORDINATE, Pattern};
+use crate::life::{CellSet, Cells, MAX_COORDINATE, Pattern, Resources, World};
 use crate::rules::Rule;
 
 /// How an added seed is turned.
@@ -90,23 +91,17 @@ impl FromStr for Addition {
     }
 }
 
-/// Puts the additions into `parsed`, and returns the files that they came from.
-pub fn add_all(
-    parsed: &mut ParsedPattern,
-    rule: Rule,
-    options: &SeedOptions,
-) -> Result<Vec<PathBuf>> {
+/// Puts the additions into `parsed`.
+pub fn add_all(parsed: &mut ParsedPattern, rule: Rule, options: &SeedOptions) -> Result<()> {
     if options.additions.is_empty() {
-        return Ok(Vec::new());
+        return Ok(());
     }
     let alone = SeedOptions {
-        edges: Some(Edges::Infinite),
-        rule: Some(rule.to_string()),
         font: options.font.clone(),
         max_memory: options.max_memory,
         ..SeedOptions::default()
     };
-    let (mut cells, mut paths) = (parsed.pattern.read(|cells| listed(cells, options))?, Vec::new());
+    let mut cells = parsed.pattern.read(|cells| listed(cells, options.max_memory))?;
     for addition in &options.additions {
         let in_flag = |error: Error| error.at("--add");
         let (left, top) = position(parsed, addition.at).map_err(in_flag)?;
@@ -116,12 +111,16 @@ pub fn add_all(
                 "--add random could never be repeated; save a soup with -o soup.rle, and add that",
             ));
         }
-        let seed = Seed::load(&addition.source, &alone).map_err(in_flag)?;
-        let evolved =
-            listed(&seed.world(1)?.after(addition.generations, &())?, options).map_err(in_flag)?;
+        let source = Source::of(&addition.source);
+        let mut added = source.read(&alone).map_err(in_flag)?;
+        states::fit(&mut added, rule, &alone).map_err(|error| in_flag(source.locate(error)))?;
+        let resources = Resources { threads: 1, max_memory: options.max_memory };
+        let world = World::new(&added.pattern, None, rule.resumed(added.is_odd), resources)?;
+        let evolved = listed(&world.after(addition.generations, &())?, options.max_memory)
+            .map_err(in_flag)?;
         let turned: Cells = evolved
-            .points()
-            .map(|cell| addition.turn.map_or(cell, |turn| turn.apply(cell)))
+            .points_with_states()
+            .map(|(cell, state)| (addition.turn.map_or(cell, |turn| turn.apply(cell)), state))
             .collect();
         match turned.bounds() {
             Some(bounds) => cells.merge(&turned.shifted(left - bounds.x, top - bounds.y)),
@@ -131,11 +130,13 @@ pub fn add_all(
             )),
         }
         check_memory(cells.bytes(), options.max_memory)?;
-        parsed.warnings.extend(seed.warnings);
-        paths.extend(seed.paths);
+        parsed.warnings.extend(added.warnings.iter().map(|warning| source.located(warning)));
+        parsed.paths.extend(added.paths);
     }
+    // An added seed may have evolved into any of the rule's states.
+    parsed.highest_state.1 = (rule.states() - 1) as u8;
     parsed.pattern = Pattern::Cells(Arc::new(cells));
-    Ok(paths)
+    Ok(())
 }
 
 /// Flips the cells in `parsed`, and returns its pattern as it was if there are any.
@@ -143,21 +144,15 @@ pub fn toggle_all(parsed: &mut ParsedPattern, options: &SeedOptions) -> Result<O
     if options.toggles.is_empty() {
         return Ok(None);
     }
-    let mut cells = parsed.pattern.read(|cells| listed(cells, options))?;
+    let mut cells = parsed.pattern.read(|cells| listed(cells, options.max_memory))?;
     for &at in &options.toggles {
         let (x, y) = position(parsed, at).map_err(|error| error.at("--toggle"))?;
         match cells.contains((x, y)) {
             true => cells = Cells::without(&cells, &Cells::from_iter([(x, y)])),
-            false => cells.set_word(x, y, 1),
+            false => cells.set_state((x, y), 1),
         }
     }
     Ok(Some(std::mem::replace(&mut parsed.pattern, Pattern::Cells(Arc::new(cells)))))
-}
-
-/// The same cells block by block, which a huge tree may not have the memory for.
-fn listed(cells: &dyn CellSet, options: &SeedOptions) -> Result<Cells> {
-    check_memory(Cells::bytes_for_blocks(cells.block_count()), options.max_memory)?;
-    Ok(Cells::of(cells))
 }
 
 /// In the world's own coordinates.

@@ -52,6 +52,9 @@ const FILES: &[(&str, &str)] = &embed![
     "r-pentomino",
     "acorn",
     "rule-30",
+    "brians-brain",
+    "wireworld",
+    "langtons-ant",
 ];
 
 /// Every built-in pattern, simplest first.

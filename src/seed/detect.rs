@@ -6,8 +6,10 @@ use flate2::read::MultiGzDecoder;
 
 use super::options::SeedOptions;
 use super::parsed::ParsedPattern;
+use super::text::Line;
 use super::{apgcode, coordinates, foreign, macrocell, mcell, picture, rle, text, typed};
 use crate::error::{Error, Result};
+use crate::rules::RuleFile;
 
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -24,6 +26,11 @@ fn read_all(source: impl Read, failure: &str) -> Result<Vec<u8>> {
     check_length(bytes.len() as u64).map(|()| bytes)
 }
 
+/// A file that is only text.
+pub fn read_text(source: impl Read) -> Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read_all(source, "cannot be read")?).0.into())
+}
+
 pub fn read(source: impl Read, options: &SeedOptions) -> Result<ParsedPattern> {
     let mut bytes = read_all(source, "cannot be read")?;
     if bytes.starts_with(&[0x1f, 0x8b]) {
@@ -37,7 +44,23 @@ pub fn read(source: impl Read, options: &SeedOptions) -> Result<ParsedPattern> {
     let first = text::lines(text).find(|line| !line.trimmed().is_empty());
     let first =
         first.ok_or_else(|| Error::input("the file is empty; download or save it again"))?;
+    if RuleFile::name_in(first.text).is_some() {
+        return Err(Error::input(
+            "this is a rule, and no pattern; give it to --rule, with a seed such as 'random'",
+        ));
+    }
+    // A rule that a pattern carries along follows its cells.
+    let is_rule = |&at: &usize| text[..at].ends_with(['\n', '\r']);
+    let (text, rule) = text.split_at(
+        memchr::memmem::find_iter(text.as_bytes(), "@RULE ").find(is_rule).unwrap_or(text.len()),
+    );
     foreign::refuse(&bytes, text)?;
+    let own_rule = (!rule.is_empty())
+        .then(|| (text::lines(text).last().map_or(0, |line| line.number), rule.into()));
+    Ok(ParsedPattern { own_rule, ..read_cells(text, first, options)? })
+}
+
+fn read_cells(text: &str, first: Line, options: &SeedOptions) -> Result<ParsedPattern> {
     if first.starts_with("[M2]") {
         macrocell::read(text, options.max_memory)
     } else if first.starts_with("#MCell") {

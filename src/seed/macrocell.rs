@@ -8,8 +8,15 @@ use crate::error::Result;
 use crate::life::{Edges, Pattern, QuadtreeBuilder};
 
 pub fn read(text: &str, max_memory: u64) -> Result<ParsedPattern> {
-    let (mut builder, mut rule) = (QuadtreeBuilder::default(), None);
     let mut lines = text::lines(text).filter(|line| !line.trimmed().is_empty());
+    // Its first square tells which of the two kinds of tree it holds.
+    let has_states = lines
+        .clone()
+        .skip(1)
+        .find(|line| !line.starts_with("#"))
+        .is_some_and(|line| line.starts_with("1 "));
+    let (mut builder, mut rule, mut highest_state) =
+        (QuadtreeBuilder::new(has_states), None, (0, 1));
     let mut last = lines.next();
     for line in lines {
         match line.trimmed().as_bytes()[0] {
@@ -17,8 +24,13 @@ pub fn read(text: &str, max_memory: u64) -> Result<ParsedPattern> {
                 return Err(line.error("this is a timeline of several patterns; save one of them"));
             }
             b'#' => rule = rule.or(line.rule()),
-            b'.' | b'*' | b'$' => builder.add_8x8(read_8x8(line)?),
-            _ => read_square(line, &mut builder)?,
+            b'.' | b'*' | b'$' if !has_states => builder.add_8x8(read_8x8(line)?),
+            _ => {
+                let highest = read_square(line, has_states, &mut builder)?;
+                if highest > highest_state.1 {
+                    highest_state = (line.number, highest);
+                }
+            }
         }
         check_memory(builder.bytes(), max_memory).map_err(|error| line.locate(error))?;
         last = Some(line);
@@ -38,6 +50,7 @@ pub fn read(text: &str, max_memory: u64) -> Result<ParsedPattern> {
             .take_while(|line| line.text.starts_with(['[', '#']))
             .any(|line| line.text.strip_prefix("#G").is_some_and(is_odd)),
         position,
+        highest_state,
         format: Format::Named("macrocell"),
         ..ParsedPattern::new(Pattern::Tree(Arc::new(tree)), body, Edges::Infinite)
     })
@@ -59,7 +72,8 @@ fn read_8x8(line: Line) -> Result<[u8; 8]> {
     Ok(cells.to_le_bytes())
 }
 
-fn read_square(line: Line, builder: &mut QuadtreeBuilder) -> Result<()> {
+/// Returns the highest state that the line names, if any.
+fn read_square(line: Line, has_states: bool, builder: &mut QuadtreeBuilder) -> Result<u8> {
     let numbers: Option<Vec<u32>> =
         line.trimmed().split_whitespace().map(|number| number.parse().ok()).collect();
     let Some(&[level, nw, ne, sw, se]) = numbers.as_deref() else {
@@ -69,11 +83,18 @@ fn read_square(line: Line, builder: &mut QuadtreeBuilder) -> Result<()> {
         )));
     };
     match level {
-        ..=3 => Err(line.error(
-            "this is a multi-state macrocell file; save it from a two-state rule, or as RLE",
-        )),
-        4..=QuadtreeBuilder::MAX_LEVEL => builder
+        1 if has_states => {
+            let highest = u8::try_from(nw.max(ne).max(sw).max(se))
+                .map_err(|_| line.error("a state is from 0 to 255"))?;
+            builder.add_2x2([nw, ne, sw, se].map(|state| state as u8));
+            Ok(highest)
+        }
+        ..=3 if level == 0 || !has_states => {
+            Err(line.error("no square of this file can have so low a level; it is damaged"))
+        }
+        ..=QuadtreeBuilder::MAX_LEVEL => builder
             .add_square(level, [nw, ne, sw, se].map(|number| number as usize))
+            .map(|()| 0)
             .ok_or_else(|| {
                 line.error(
                     "a child is not an earlier square of the level below; the file is damaged",

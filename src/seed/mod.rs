@@ -18,29 +18,30 @@ mod placement;
 mod rle;
 mod rle_body;
 mod rle_writer;
+mod rule_search;
 mod soup;
+mod source;
+mod states;
 mod text;
 mod typed;
 mod words;
 
 use std::ffi::{OsStr, OsString};
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use addition::{Addition, Turn};
 pub use builtin::{Builtin, builtins};
 pub use options::SeedOptions;
 use parsed::{Format, ParsedPattern};
 use placement::Placement;
+use source::Source;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::Rect;
-use crate::life::{Pattern, Resources, World};
+use crate::life::{CellSet, Cells, Pattern, Resources, World};
 use crate::rules::Rule;
-
-/// A name becomes a file's, and the codes of large patterns and long texts would be too long for that.
-const LONGEST_NAME_CHARACTERS: usize = 60;
 
 /// Generation 0, with its rule and its edges.
 #[derive(Clone)]
@@ -51,6 +52,9 @@ pub struct Seed {
     pattern: Pattern,
     /// The pattern before its cells were flipped, if any were.
     untouched: Option<Pattern>,
+    highest_state: u8,
+    /// The places that a History or Super file marks, if it has any.
+    pub(crate) marked: Option<Arc<Cells>>,
     pub(crate) max_memory: u64,
     /// The files that it was read from.
     pub(crate) paths: Vec<PathBuf>,
@@ -70,87 +74,44 @@ impl Seed {
     /// Loads what the command's `SEED` names: a file, `-` for standard input, `random`, a
     /// built-in, an apgcode or `text:WORDS`.
     pub fn load(source: impl AsRef<Path>, options: &SeedOptions) -> Result<Self> {
-        let (path, own_name) = (source.as_ref(), Self::name_of(&source));
-        let name = path.to_string_lossy();
-        if name == "-" {
-            let seed = Self::read(std::io::stdin().lock(), own_name, options);
-            // It may be a file, which must not be overwritten either.
-            return Ok(seed
-                .map_err(|error| error.at("standard input"))?
-                .read_from("/dev/stdin".as_ref()));
-        }
-        if Self::is_soup(path) {
-            let soup = soup::generate(options)?;
-            // A number that was drawn goes into the name, so that the next soup does not replace it.
-            let drawn = soup.rng_seed.filter(|_| options.rng_seed.is_none());
-            return Self::new(
-                &drawn.map_or(own_name, |number| format!("random-{number}").into()),
-                soup,
-                options,
-            );
-        }
-        if let Some(builtin) = builtins().find(|builtin| is_named(path, builtin.name)) {
-            return builtin.load(options);
-        }
-        if apgcode::is_one(&name) && !path.is_file() {
-            return Self::new(&own_name, apgcode::read(&name)?, options);
-        }
-        if let Some(text) = name.strip_prefix(words::PREFIX).filter(|_| !path.is_file()) {
-            return Ok(Self {
-                has_words: true,
-                ..Self::new(&own_name, words::spell(text, options)?, options)?
-            });
-        }
-        if path.is_dir() {
-            return Err(Error::input(format!(
-                "{name} is a folder; give a pattern file or a name from --list, or draw each of \
-                 its files with -o 'gifs/{{name}}.gif'"
-            )));
-        }
-        let file = File::open(path).map_err(|cause| {
-            let error = match cause.kind() {
-                std::io::ErrorKind::NotFound => builtin::unknown(&name),
-                _ => Error::input(format!("cannot read {name}: {cause}")),
-            };
-            error.because(cause)
-        })?;
-        if let Ok(metadata) = file.metadata() {
-            detect::check_length(metadata.len()).map_err(|error| error.at(&name))?;
-        }
-        let seed = Self::read(file, own_name, options).map_err(|error| error.at(&name))?;
-        let warnings = seed.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
-        Ok(Self { warnings, ..seed.read_from(path) })
+        let (path, source) = (source.as_ref(), Source::of(source.as_ref()));
+        let parsed = source.read(options)?;
+        // A number that was drawn goes into the name, so that the next soup does not replace it.
+        let drawn = parsed.rng_seed.filter(|_| options.rng_seed.is_none());
+        let name =
+            drawn.map_or_else(|| Self::name_of(path), |number| format!("random-{number}").into());
+        Self::of_source(&source, &name, parsed, options)
     }
 
-    fn read_from(mut self, path: &Path) -> Self {
-        self.paths.push(path.into());
-        self
+    fn of_source(
+        source: &Source,
+        name: &OsStr,
+        parsed: ParsedPattern,
+        options: &SeedOptions,
+    ) -> Result<Self> {
+        let border = parsed.claimed.map(|(width, height)| Rect::new(0, 0, width, height));
+        let mut seed = Self::new(name, parsed, options).map_err(|error| source.locate(error))?;
+        match source {
+            // A built-in that is written with a dead border looks best inside that border.
+            Source::Builtin(_) => {
+                seed.usual_view = border
+                    .filter(|&border| Some(border) != seed.bounds() && options.edges.is_none())
+            }
+            Source::Words(_) => seed.has_words = true,
+            _ => {}
+        }
+        seed.warnings = seed.warnings.iter().map(|warning| source.located(warning)).collect();
+        Ok(seed)
     }
 
     /// The [name](Seed::name) that `source` has when it is loaded, but for a soup's drawn number.
     pub fn name_of(source: impl AsRef<Path>) -> OsString {
-        let (path, text) = (source.as_ref(), source.as_ref().to_string_lossy());
-        let shortened =
-            |name: &str| name.chars().take(LONGEST_NAME_CHARACTERS).collect::<String>().into();
-        let mut known = builtins().map(|builtin| builtin.name).chain(["random"]);
-        if text == "-" {
-            "stdin".into()
-        } else if let Some(name) = known.find(|name| is_named(path, name)) {
-            name.into()
-        } else if path.is_file() {
-            stem(path)
-        } else if let Some(words) = text.strip_prefix(words::PREFIX) {
-            shortened(&words::name_of(words))
-        } else if apgcode::is_one(&text) {
-            shortened(&text)
-        } else {
-            stem(path)
-        }
+        Source::of(source.as_ref()).name()
     }
 
     /// Whether `source` stands for a random soup.
     pub fn is_soup(source: &Path) -> bool {
-        is_named(source, "random")
+        matches!(Source::of(source), Source::Soup)
     }
 
     /// Reads a pattern, a typed board or a picture, telling which by its content.
@@ -159,12 +120,13 @@ impl Seed {
     }
 
     fn new(name: &OsStr, mut parsed: ParsedPattern, options: &SeedOptions) -> Result<Self> {
-        let (rule, grid) = parsed.rule_and_grid(options.rule.as_deref())?;
+        let (rule, grid) = rule_search::rule_and_grid(&mut parsed, options)?;
+        states::fit(&mut parsed, rule, options)?;
         let population = || parsed.pattern.read(|cells| cells.population());
         let reading = parsed.reading().map(|how| (how, population()));
-        let paths = addition::add_all(&mut parsed, rule, options)?;
+        addition::add_all(&mut parsed, rule, options)?;
         let untouched = addition::toggle_all(&mut parsed, options)?;
-        let placement = Placement::new(&parsed, grid, options)?;
+        let placement = Placement::new(&parsed, grid, rule, options)?;
         let idle = [
             (
                 options.alive.is_some() && !matches!(parsed.format, Format::Typed { .. }),
@@ -179,6 +141,10 @@ impl Seed {
                 "--rng-seed has no effect: the seed is not 'random'",
             ),
             (
+                options.rule_folders.iter().any(|folder| !folder.is_dir()),
+                "--rules has no effect: it is not a folder",
+            ),
+            (
                 options.invert && !matches!(parsed.format, Format::Picture { .. }),
                 "--invert has no effect: the seed is not a picture",
             ),
@@ -190,13 +156,16 @@ impl Seed {
         parsed
             .warnings
             .extend(idle.iter().filter(|(idle, _)| *idle).map(|(_, warning)| warning.to_string()));
-        let ParsedPattern { pattern, rng_seed, warnings, .. } = parsed;
+        let ParsedPattern { pattern, rng_seed, warnings, paths, marked, highest_state, .. } =
+            parsed;
         Ok(Self {
             name: name.into(),
             reading,
             pattern,
             max_memory: options.max_memory,
             untouched,
+            highest_state: highest_state.1,
+            marked: (marked.block_count() > 0).then(|| Arc::new(marked)),
             paths,
             has_words: options
                 .additions
@@ -254,7 +223,7 @@ impl Seed {
         self.rule
     }
 
-    /// The same cells and edges under another rule.
+    /// The same cells and edges under another rule. It cannot be run unless that has all their states.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
         Self { rule, ..self }
@@ -284,6 +253,7 @@ impl Seed {
     }
 
     fn world_of(&self, pattern: &Pattern, threads: usize) -> Result<World> {
+        states::check(self.highest_state, self.rule)?;
         World::new(
             pattern,
             self.placement.grid,
@@ -296,28 +266,7 @@ impl Seed {
 impl Builtin {
     /// Loads it, even if a file has the same name.
     pub fn load(self, options: &SeedOptions) -> Result<Seed> {
-        let parsed = ParsedPattern {
-            format: Format::Generated,
-            ..detect::read(self.rle.as_bytes(), options)?
-        };
-        // A built-in that is written with a dead border looks best inside that border.
-        let border = parsed.claimed.map(|(width, height)| Rect::new(0, 0, width, height));
-        let mut seed = Seed::new(self.name.as_ref(), parsed, options)?;
-        seed.usual_view =
-            border.filter(|&border| Some(border) != seed.bounds() && options.edges.is_none());
-        Ok(seed)
+        let source = Source::Builtin(self);
+        Seed::of_source(&source, self.name.as_ref(), source.read(options)?, options)
     }
-}
-
-/// Whether `source` is `name`, and not a file. A folder is no seed, and may well hold the frames of
-/// the built-in of its name.
-fn is_named(source: &Path, name: &str) -> bool {
-    builtin::same_name(&source.to_string_lossy(), name) && (!source.exists() || source.is_dir())
-}
-
-/// `gun` for `patterns/gun.rle.gz`.
-fn stem(path: &Path) -> OsString {
-    let packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-    let path = if packed { path.with_extension("") } else { path.into() };
-    path.file_stem().unwrap_or_default().into()
 }

@@ -17,8 +17,10 @@ pub struct SeedOptions {
     /// Overrides the seed's own edges.
     pub edges: Option<Edges>,
     /// Overrides the seed's own rule, in any spelling that a file may use: `B36/S23`,
-    /// `Life:T40,30`.
+    /// `Life:T40,30`, `WireWorld`. It may also be the path of a `.rule` file.
     pub rule: Option<String>,
+    /// Where to look for a rule's file, after the pattern's own folder.
+    pub rule_folders: Vec<PathBuf>,
     /// In a picture, light is alive instead of dark.
     pub invert: bool,
     /// The live symbol of a typed board; by convention if `None`.
@@ -47,6 +49,7 @@ impl Default for SeedOptions {
             at: None,
             edges: None,
             rule: None,
+            rule_folders: Vec::new(),
             invert: false,
             alive: None,
             density: None,

@@ -1,10 +1,11 @@
 //! What a reader found in a file, before it is placed in a world.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::life::{Cells, Edges, Grid, Pattern};
+use crate::life::{CellSet, Cells, Edges, Grid, Pattern};
 use crate::rules::Rule;
 
 /// How a file was read.
@@ -13,6 +14,7 @@ pub enum Format {
     /// There was no file.
     Generated,
     Named(&'static str),
+    MCell,
     Typed {
         alive: char,
     },
@@ -36,6 +38,16 @@ pub struct ParsedPattern {
     pub is_odd: bool,
     /// The file's rule, after the number of its line.
     pub rule: Option<(usize, String)>,
+    /// A rule file that follows the cells, after how many lines precede it.
+    pub own_rule: Option<(usize, String)>,
+    /// The highest state, after the first line that has it.
+    pub highest_state: (usize, u8),
+    /// The places that a History or Super file marks, whether they are alive or not.
+    pub marked: Cells,
+    /// The files that it was read from.
+    pub paths: Vec<PathBuf>,
+    /// That of its own file.
+    pub folder: Option<PathBuf>,
     pub edges: Edges,
     pub format: Format,
     pub rng_seed: Option<u64>,
@@ -52,6 +64,11 @@ impl ParsedPattern {
             position: None,
             is_odd: false,
             rule: None,
+            own_rule: None,
+            highest_state: (0, 1),
+            marked: Cells::default(),
+            paths: Vec::new(),
+            folder: None,
             edges,
             format: Format::Generated,
             rng_seed: None,
@@ -69,6 +86,7 @@ impl ParsedPattern {
         match self.format {
             Format::Generated => None,
             Format::Named(name) => Some(format!("{name}, {size}")),
+            Format::MCell => Some(format!("MCell, {size}")),
             Format::Typed { alive } => Some(format!("typed board, {size}, {alive:?} alive")),
             Format::Picture { has_grid, light_is_alive } => {
                 let unit = if has_grid { "picture of a grid" } else { "picture" };
@@ -79,27 +97,6 @@ impl ParsedPattern {
             }
         }
     }
-
-    /// The file's rule and bounded grid, each unless `chosen` gives its own.
-    pub fn rule_and_grid(&self, chosen: Option<&str>) -> Result<(Rule, Option<Grid>)> {
-        let (line, own) = self.rule.as_ref().map_or((0, ""), |(line, text)| (*line, text));
-        let (own_rule, own_grid) = split_suffix(own);
-        let (rule, grid) = chosen.map(split_suffix).unzip();
-        let in_flag = |error: Error| Error::usage(format!("--rule: {error}"));
-        let in_file = |error: Error| error.at(format_args!("line {line}"));
-        let rule = match rule {
-            Some(rule) => rule.parse().map_err(in_flag)?,
-            None if own_rule.trim().is_empty() => Rule::LIFE,
-            None => own_rule.parse().map_err(|error| {
-                in_file(Error::input(format!("{error}; --rule overrides the file's")))
-            })?,
-        };
-        let grid = match grid.flatten() {
-            Some(grid) => Some(grid.parse().map_err(in_flag)?),
-            None => own_grid.map(str::parse).transpose().map_err(in_file)?,
-        };
-        Ok((Rule::resumed(rule, self.is_odd), grid))
-    }
 }
 
 /// Whether `text` is a rule that can be run, with or without a bounded grid.
@@ -108,8 +105,18 @@ pub fn is_rule(text: &str) -> bool {
     rule.parse::<Rule>().is_ok() && grid.is_none_or(|grid| grid.parse::<Grid>().is_ok())
 }
 
-fn split_suffix(rule: &str) -> (&str, Option<&str>) {
-    rule.split_once(':').map_or((rule, None), |(rule, grid)| (rule, Some(grid)))
+pub fn split_suffix(rule: &str) -> (&str, Option<&str>) {
+    // The path of a rule file may have colons of its own.
+    let name_end = rule.rfind(".rule").unwrap_or(0);
+    rule[name_end..]
+        .find(':')
+        .map_or((rule, None), |at| (&rule[..name_end + at], Some(&rule[name_end + at + 1..])))
+}
+
+/// The same cells block by block, which a huge tree may not have the memory for.
+pub fn listed(cells: &dyn CellSet, max_memory: u64) -> Result<Cells> {
+    check_memory(Cells::bytes_for(cells), max_memory)?;
+    Ok(Cells::of(cells))
 }
 
 pub fn check_memory(bytes: u64, max_memory: u64) -> Result<()> {

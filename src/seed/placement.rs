@@ -5,6 +5,7 @@ use super::parsed::ParsedPattern;
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Size};
 use crate::life::{Grid, MAX_COORDINATE, Topology, check_board_size};
+use crate::rules::Rule;
 
 #[derive(Clone, Copy)]
 pub struct Placement {
@@ -17,7 +18,12 @@ pub struct Placement {
 }
 
 impl Placement {
-    pub fn new(parsed: &ParsedPattern, grid: Option<Grid>, options: &SeedOptions) -> Result<Self> {
+    pub fn new(
+        parsed: &ParsedPattern,
+        grid: Option<Grid>,
+        rule: Rule,
+        options: &SeedOptions,
+    ) -> Result<Self> {
         let body = parsed.body;
         let (claimed_width, claimed_height) = parsed.claimed.unwrap_or_default();
         let written =
@@ -31,10 +37,10 @@ impl Placement {
         let sides = |size: Size| (i64::from(size.width()), i64::from(size.height()));
         let grid_size = bounded.filter(|_| topology.is_some()).map(|((width, height), _)| {
             // On an axis with no end, any length will do.
-            (
-                if width == 0 { written.0 } else { width },
-                if height == 0 { written.1 } else { height },
-            )
+            let side = |side: i64, written: i64| if side == 0 { written } else { side };
+            // Golly enlarges a grid around which a neighborhood would meet itself.
+            let least = if rule.range() > 1 { 2 * rule.range() } else { 1 };
+            (side(width, written.0).max(least), side(height, written.1).max(least))
         });
         let own_size = (topology.is_some() || parsed.rng_seed.is_some()).then_some(written);
         let mut placement = Self { origin: parsed.origin, board: None, grid: None };

@@ -5,6 +5,7 @@ use super::rle_body::Body;
 use super::text::{self, Line, coordinates, is_blank};
 use crate::error::Result;
 use crate::life::MAX_COORDINATE;
+use crate::rules::is_larger_than_life;
 
 /// How far down a title or a forum post may push the header.
 const LINES_TO_SEARCH: usize = 100;
@@ -65,6 +66,11 @@ fn field(text: &str) -> Option<(&str, &str)> {
 
 /// The length of the longest rule that `text` starts with, or else of its first word.
 fn rule_length(text: &str) -> usize {
+    if is_larger_than_life(
+        &text.chars().take_while(|&c| !is_blank(c)).collect::<String>().to_lowercase(),
+    ) {
+        return list_length(text);
+    }
     let mut ends = Vec::new();
     for (end, _) in text.match_indices(is_separator).chain([(text.len(), "")]) {
         let (rule, rest) = (&text[..end], text[end..].trim_start_matches(is_blank));
@@ -85,6 +91,19 @@ fn rule_length(text: &str) -> usize {
     let longest = ends.iter().rfind(|&&end| is_rule(&text[..end]));
     let whole_words = ends.iter().find(|&&end| end >= first_word.len());
     longest.or(whole_words).copied().unwrap_or(first_word.len())
+}
+
+/// The length of the words that `text` starts with, as far as commas join them and they are no other field.
+fn list_length(text: &str) -> usize {
+    let mut end = 0;
+    while field(&text[end..]).is_none() {
+        let item = text[end..].trim_start_matches(is_separator);
+        end = text.len() - item.len() + item.find(is_separator).unwrap_or(item.len());
+        if !text[end..].starts_with(',') || text[end..].trim_matches(is_separator).is_empty() {
+            break;
+        }
+    }
+    end
 }
 
 /// The header, or else the first line of a body that has none, if `text` is RLE.
@@ -121,18 +140,13 @@ pub fn read(text: &str, start: Line, max_memory: u64) -> Result<ParsedPattern> {
     let rule = header_rule.or_else(|| {
         above.clone().find_map(|line| line.rule().filter(|(_, rule)| !is_comment(line, rule)))
     });
-    let history = rule.as_ref().is_some_and(|(_, rule)| rule.to_lowercase().contains("history"));
-    let mut body = Body::new(max_memory, history);
+    let mut body = Body::new(max_memory);
     let first = Line { text: header.as_ref().map_or(start.text, |header| header.runs), ..start };
     let below = text::lines(text).filter(|line| {
         line.number > start.number && !line.text.trim_start_matches(is_blank).starts_with('#')
     });
     for line in std::iter::once(first).chain(below) {
-        if let Err(error) = body.read(line.text) {
-            // A foreign rule explains a foreign state better than the state does.
-            let foreign = ParsedPattern { rule, ..Body::new(max_memory, history).finish()? };
-            return Err(foreign.rule_and_grid(None).err().unwrap_or(line.locate(error)));
-        }
+        body.read(line, line.text)?;
         if body.finished {
             break;
         }

@@ -1,12 +1,16 @@
 //! The cells of an RLE file: runs such as `3o`, with `$` between rows and `!` at the end.
 
+use std::str::Chars;
+
 use super::parsed::{ParsedPattern, check_memory};
-use super::text::{excerpt, is_blank};
+use super::text::{Line, excerpt, is_blank};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::life::{Cells, Edges, MAX_COORDINATE};
 
 const MAX_CELLS_IN_RUNS: i64 = 1 << 30;
+/// States are the letters from A to X, and then the same again after each letter from p on.
+const LETTERS: u32 = 24;
 
 #[derive(Default)]
 pub struct Body {
@@ -21,31 +25,35 @@ pub struct Body {
     width: i64,
     height: i64,
     cells_in_long_runs: i64,
-    history: bool,
+    /// The line in hand.
+    line: usize,
+    /// The highest state so far, after the first line that has it.
+    highest_state: (usize, u8),
     pub finished: bool,
     max_memory: u64,
 }
 
 impl Body {
-    /// With `history`, the states of LifeHistory are read: odd ones are alive.
-    pub fn new(max_memory: u64, history: bool) -> Self {
-        Self { max_memory, history, ..Self::default() }
+    pub fn new(max_memory: u64) -> Self {
+        Self { max_memory, highest_state: (0, 1), ..Self::default() }
     }
 
     pub fn finish(mut self) -> Result<ParsedPattern> {
         self.end_row(0)?;
-        Ok(ParsedPattern::of_cells(
-            self.cells,
-            Rect::new(0, 0, self.width, self.height),
-            Edges::Infinite,
-        ))
+        let body = Rect::new(0, 0, self.width, self.height);
+        Ok(ParsedPattern {
+            highest_state: self.highest_state,
+            ..ParsedPattern::of_cells(self.cells, body, Edges::Infinite)
+        })
     }
 
-    pub fn read(&mut self, mut text: &str) -> Result<()> {
+    /// `text` is the part of `line` that holds cells.
+    pub fn read(&mut self, line: Line, mut text: &str) -> Result<()> {
         loop {
             let mut rest = text[self.read_short_runs(text.as_bytes())..].chars();
             let Some(symbol) = rest.next().filter(|_| !self.finished) else { return Ok(()) };
-            self.read_symbol(symbol, rest.as_str())?;
+            self.line = line.number;
+            self.read_symbol(symbol, &mut rest).map_err(|error| line.locate(error))?;
             text = rest.as_str();
         }
     }
@@ -72,7 +80,8 @@ impl Body {
         taken
     }
 
-    fn read_symbol(&mut self, symbol: char, rest: &str) -> Result<()> {
+    fn read_symbol(&mut self, symbol: char, symbols: &mut Chars) -> Result<()> {
+        let rest = symbols.as_str();
         if let Some(digit) = symbol.to_digit(10) {
             self.count = self.count * 10 + u64::from(digit);
             if self.count == 0 && !rest.starts_with(|c: char| c.is_ascii_digit()) {
@@ -95,45 +104,56 @@ impl Body {
             .next()
             .filter(|letter| ('p'..='y').contains(&symbol) && letter.is_ascii_uppercase());
         match (symbol, state) {
-            (_, Some(letter)) => Err(foreign_state(&format!("{symbol}{letter}"))),
-            ('b' | '.', _) => self.add_run(length, false),
-            ('o' | 'A' | 'x' | 'y' | 'z', _) => self.add_run(length, true),
-            ('B'..='E', _) if self.history => self.add_run(length, matches!(symbol, 'C' | 'E')),
-            ('F', _) if self.history => Err(Error::input(
-                "state F (LifeHistory's state 6) kills its neighbors, which Life cannot do; \
-                 remove those cells",
-            )),
-            ('B'..='X', _) => Err(foreign_state(&symbol.to_string())),
+            (_, Some(letter)) => {
+                symbols.next();
+                let state = LETTERS * (symbol as u32 - 'o' as u32) + letter as u32 - '@' as u32;
+                let state = u8::try_from(state).ok().filter(|_| letter <= 'X').ok_or_else(|| {
+                    Error::input(format!("state {symbol}{letter} does not exist; they run from A to X, and from pA to yO"))
+                })?;
+                self.add_run(length, state)
+            }
+            ('b' | '.', _) => self.add_run(length, 0),
+            ('o' | 'x' | 'y' | 'z', _) => self.add_run(length, 1),
+            ('A'..='X', _) => self.add_run(length, symbol as u8 - b'@'),
             ('$', _) => self.end_row(length),
             ('!', _) => {
                 self.finished = true;
                 Ok(())
             }
             _ => Err(Error::input(format!(
-                "unexpected {} in an RLE body, which has only counts, b, o, $ and a closing !",
+                "unexpected {} in an RLE body, which has only counts, b, o, states, $ and a closing !",
                 excerpt(&format!("{symbol}{rest}"))
             ))),
         }
     }
 
-    fn add_run(&mut self, length: i64, alive: bool) -> Result<()> {
+    fn add_run(&mut self, length: i64, state: u8) -> Result<()> {
         if self.filled as i64 + length > 63 {
             self.flush()?;
         }
-        if length <= 63 {
-            self.word |= (u64::from(alive) * ((1 << length) - 1)) << self.filled;
-            self.filled += length as u64;
-            return Ok(());
-        }
-        if alive {
+        if state > 0 && length > 63 {
             self.cells_in_long_runs += length;
             if self.cells_in_long_runs > MAX_CELLS_IN_RUNS {
                 return Err(Error::limit(
                     "the pattern is past the cell limit of 2^30 live cells; check its run counts",
                 ));
             }
-            check_memory(self.cells.bytes().max(Cells::bytes_for_row(length)), self.max_memory)?;
+            check_memory(
+                self.cells.bytes().max(Cells::bytes_for_row(length, state > 1)),
+                self.max_memory,
+            )?;
             self.cells.set_run(self.x, self.y, length);
+        }
+        if state > 1 {
+            self.cells.set_states_of_run(self.x + self.filled as i64, self.y, length, state);
+        }
+        if state > self.highest_state.1 {
+            self.highest_state = (self.line, state);
+        }
+        if length <= 63 {
+            self.word |= (u64::from(state > 0) * ((1 << length) - 1)) << self.filled;
+            self.filled += length as u64;
+            return Ok(());
         }
         self.x += length;
         self.flush()
@@ -160,11 +180,11 @@ impl Body {
     }
 }
 
-fn foreign_state(state: &str) -> Error {
-    Error::input(format!(
-        "state {state} belongs to a multi-state rule; a Life-like pattern has only b (dead) and \
-         o (alive)"
-    ))
+/// How RLE writes a state under a rule of more than two.
+pub fn symbol_of(state: u8) -> String {
+    let Some(above_first) = state.checked_sub(1) else { return ".".into() };
+    let (prefix, letter) = (above_first / LETTERS as u8, above_first % LETTERS as u8);
+    (prefix > 0).then(|| b'o' + prefix).into_iter().chain([b'A' + letter]).map(char::from).collect()
 }
 
 #[derive(Clone, Copy)]

@@ -23,7 +23,7 @@ pub fn spell(words: &str, options: &SeedOptions) -> Result<ParsedPattern> {
     let paragraph = typesetter.wrapped(words.trim(), TEXT_SIZE, LINE_WIDTH)?;
     let mask = typesetter.rasterize(&paragraph)?;
     let inked = mask.enumerate_pixels().filter(|(.., coverage)| coverage[0] >= LEAST_COVERAGE);
-    let cells: Cells = inked.map(|(x, y, _)| (x.into(), y.into())).collect();
+    let cells: Cells = inked.map(|(x, y, _)| (i64::from(x), i64::from(y))).collect();
     let body = cells
         .bounds()
         .ok_or_else(|| Error::usage("text: needs some words, as in 'text:Game of Life'"))?;

@@ -7,6 +7,7 @@ mod playback;
 mod repeats;
 mod sampler;
 mod shading;
+mod states;
 
 use std::ops::Range;
 

@@ -1,13 +1,17 @@
 //! Cells that run beside a world, to be drawn over it.
 
+use std::sync::Arc;
+
 use crate::error::Result;
-use crate::life::{CellSet, Marks, World};
+use crate::life::{CellSet, Cells, Marks, World};
 use crate::observer::Observer;
 
 #[derive(Clone)]
 pub enum Overlay {
     Nothing,
     Marks(Marks),
+    /// The places that a History or Super file marks.
+    Places(Arc<Cells>),
     /// The world as it would be if no cell had been flipped.
     Untouched(World),
 }
@@ -15,7 +19,7 @@ pub enum Overlay {
 impl Overlay {
     pub fn advance_to(&mut self, generation: u64, progress: &dyn Observer) -> Result<()> {
         match self {
-            Self::Nothing => Ok(()),
+            Self::Nothing | Self::Places(_) => Ok(()),
             Self::Marks(marks) => marks.advance_to(generation, progress),
             Self::Untouched(world) => world.advance_to(generation, progress),
         }
@@ -27,6 +31,7 @@ impl Overlay {
             Self::Marks(marks) => {
                 marks.colors().iter().map(|cells| cells as &dyn CellSet).collect()
             }
+            Self::Places(cells) => vec![&**cells],
             Self::Untouched(world) => vec![world],
         }
     }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 use super::shading::{Piece, Shader, fill_gaps};
+use super::states::pixel_states;
 use super::{Overlay, Timeline};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::layout::Viewport;
-use crate::life::{Bitmap, CellSet, World};
+use crate::life::{Bitmap, CellSet, StateMap, World};
 use crate::observer::Observer;
 use crate::rules::Rule;
 
@@ -20,6 +21,8 @@ pub struct Detail {
     /// So many generations before the frame.
     pub history: u64,
     pub surroundings: bool,
+    /// For the rules that have colors for them.
+    pub states: bool,
 }
 
 /// All that has to be known of a world to draw one frame.
@@ -38,6 +41,8 @@ pub struct Snapshot {
     pub cells: Arc<Bitmap>,
     /// Under a pixel a cell: the pieces of rows that are not blank, in reading order.
     pub shades: Option<Arc<Vec<Piece>>>,
+    /// For the same cells or pixels, if states have colors of their own.
+    pub states: Option<Arc<StateMap>>,
     /// The same window in the generations before, latest first.
     pub past: Vec<Arc<Bitmap>>,
     /// The same window in each set of the overlay.
@@ -129,6 +134,12 @@ impl Sampler {
         // The shades of a loop have to come round too.
         let adapts = timeline.loop_period.is_none();
         let Sample { cells, mut shades } = sample(&mut self.shader, &self.world, camera, adapts);
+        let states = (self.detail.states && self.world.rule().has_colors()).then(|| {
+            Arc::new(match viewport.coarse_pixels(camera.1).zip(shades.as_deref()) {
+                Some((grid, pieces)) => pixel_states(&self.world, grid, pieces),
+                None => self.world.paint_states(viewport.cells, 0),
+            })
+        });
         self.overlay.1.advance_to(generation, progress)?;
         let mut others = Vec::new();
         for set in self.overlay.1.sets() {
@@ -160,6 +171,7 @@ impl Sampler {
             overlays,
             cells,
             shades,
+            states,
             past,
             surroundings: self.detail.surroundings.then(surroundings),
         };

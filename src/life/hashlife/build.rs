@@ -1,10 +1,12 @@
 //! Making quadtrees: from blocks, or node by node from a macrocell file.
 
+use std::ops::ControlFlow;
+
 use foldhash::HashMap;
 
 use super::square::{BLOCK_LEVEL, Square, Summaries};
 use super::store::{Id, LEAF_LEVEL, Leaf, Store};
-use crate::life::cell_set::CellSet;
+use crate::life::cell_set::{CellSet, EVERYWHERE};
 use crate::life::cells::Cells;
 
 /// A root is at least this large, so that its quarters are whole blocks.
@@ -24,12 +26,22 @@ impl Root {
             parents.entry((x >> 1, y >> 1)).or_insert([Id::EMPTY; 4])
                 [((y & 1) * 2 + (x & 1)) as usize] = child;
         };
-        cells.for_each_block(&mut |(column, row), block| {
-            for half in 0..2 {
-                let leaf = store.add_leaf(&block.0.map(|row| (row >> (32 * half)) as u32));
-                adopt(&mut parents, (column * 2 + half, row), leaf);
-            }
-        });
+        if store.has_states {
+            let _ = cells.visit_states(EVERYWHERE, &mut |(column, row), states| {
+                for half in 0..2 {
+                    let square = store.add_states(states, (32 * half as usize, 0), LEAF_LEVEL);
+                    adopt(&mut parents, (column * 2 + half, row), square);
+                }
+                ControlFlow::Continue(())
+            });
+        } else {
+            cells.for_each_block(&mut |(column, row), block| {
+                for half in 0..2 {
+                    let leaf = store.add_leaf(&block.0.map(|row| (row >> (32 * half)) as u32));
+                    adopt(&mut parents, (column * 2 + half, row), leaf);
+                }
+            });
+        }
         let mut level = BLOCK_LEVEL;
         while parents.keys().any(|(x, y)| !(-1..=0).contains(x) || !(-1..=0).contains(y)) {
             for (place, children) in std::mem::take(&mut parents) {
@@ -84,7 +96,6 @@ impl Quadtree {
 }
 
 /// Takes squares children first, and numbers them from 1; 0 is an empty square of any level.
-#[derive(Default)]
 pub struct QuadtreeBuilder {
     store: Store,
     /// A square smaller than a leaf is kept in the top-left of one.
@@ -93,6 +104,16 @@ pub struct QuadtreeBuilder {
 
 impl QuadtreeBuilder {
     pub const MAX_LEVEL: u32 = 60;
+
+    /// A tree with states is made from squares of 2 by 2 cells, and one without from 8 by 8.
+    pub fn new(has_states: bool) -> Self {
+        Self { store: Store::new(has_states), squares: Vec::new() }
+    }
+
+    pub fn add_2x2(&mut self, states: [u8; 4]) {
+        self.squares
+            .push(Root { id: self.store.level_mut(1).join(states.map(Id::of_state)), level: 1 });
+    }
 
     pub fn bytes(&self) -> u64 {
         self.store.bytes()
@@ -110,7 +131,7 @@ impl QuadtreeBuilder {
         for (child, number) in children.iter_mut().zip(numbers).filter(|&(_, number)| number > 0) {
             *child = self.squares.get(number - 1).filter(|square| square.level + 1 == level)?.id;
         }
-        let id = if level > LEAF_LEVEL {
+        let id = if level > self.store.leaf_level() {
             self.store.level_mut(level).join(children)
         } else {
             let half = 1 << (level - 1);
@@ -139,6 +160,9 @@ impl QuadtreeBuilder {
     pub fn finish(mut self) -> Quadtree {
         let mut root =
             self.squares.last().copied().unwrap_or(Root { id: Id::EMPTY, level: MIN_ROOT_LEVEL });
+        while self.store.has_states && root.level <= LEAF_LEVEL {
+            root = root.padded(&mut self.store);
+        }
         if root.level <= LEAF_LEVEL {
             let corner = -1 << (root.level - 1);
             let mut cells = Cells::default();

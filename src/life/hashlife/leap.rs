@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
+use super::states::BASE_LEVEL;
 use super::store::{Id, LEAF_LEVEL, Store, middle_leaf};
 use crate::life::kernel::{Kernel, Logic, Words, load, row_sum, store, with_kernel};
 use crate::observer::Observer;
@@ -86,9 +87,12 @@ impl Leap<'_> {
         if self.work >= self.next_poll {
             self.poll()?;
         }
-        self.work +=
-            nodes.len() as u64 * if level == LEAF_LEVEL + 1 { BASE_WORK } else { NODE_WORK };
-        if level == LEAF_LEVEL + 1 {
+        let is_base = level == if self.store.has_states { BASE_LEVEL } else { LEAF_LEVEL + 1 };
+        self.work += nodes.len() as u64
+            * if level == LEAF_LEVEL + 1 && is_base { BASE_WORK } else { NODE_WORK };
+        if is_base && self.store.has_states {
+            return Ok(self.store.run_cells(nodes, &self.kernel.rule));
+        } else if is_base {
             return Ok(nodes.iter().map(|&node| self.run_leaves(node, power)).collect());
         }
         let mut nines = self.overlapping_ninths(nodes, level);

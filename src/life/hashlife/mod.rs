@@ -2,7 +2,8 @@
 //!
 //! The plane is a quadtree whose leaves are 32 by 32 cells. Equal squares are one node, and a node
 //! remembers its future: its middle half, a quarter of a side's worth of generations on. A square
-//! of four leaves is small enough for the kernel to run directly.
+//! of four leaves is small enough for the kernel to run directly. Under a rule with more states, the
+//! tree goes down to single cells instead.
 //!
 //! All copies of a world share one [`SharedStore`], so a snapshot is a single id and a second pass over
 //! a clip is mostly look-ups. When it is full the leap under way is dropped, the squares
@@ -12,6 +13,7 @@ mod build;
 mod interner;
 mod leap;
 mod square;
+mod states;
 mod store;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -31,10 +33,8 @@ use crate::observer::Observer;
 const BYTES_PER_SUMMARY: u64 = 96;
 
 /// The squares of all the trees of one world. Copies of a world on other threads take turns.
-#[derive(Default)]
 pub struct SharedStore(Mutex<Contents>);
 
-#[derive(Default)]
 struct Contents {
     store: Store,
     summaries: Summaries,
@@ -61,6 +61,15 @@ impl Contents {
 }
 
 impl SharedStore {
+    pub fn new(has_states: bool) -> Arc<Self> {
+        let contents = Contents {
+            store: Store::new(has_states),
+            summaries: Summaries::default(),
+            roots: Vec::new(),
+        };
+        Arc::new(Self(Mutex::new(contents)))
+    }
+
     pub fn bytes(&self) -> u64 {
         let contents = lock(&self.0);
         contents.store.bytes() + contents.summary_bytes()
@@ -69,7 +78,8 @@ impl SharedStore {
     pub fn collect_garbage(&self) {
         let contents = &mut *lock(&self.0);
         contents.summaries.take();
-        let (old, mut copied) = (std::mem::take(&mut contents.store), Default::default());
+        let empty = Store::new(contents.store.has_states);
+        let (old, mut copied) = (std::mem::replace(&mut contents.store, empty), Default::default());
         for root in contents.roots.iter().filter_map(Weak::upgrade) {
             let mut root = lock(&root);
             root.id = contents.store.import(&old, root.id, root.level, &mut copied);

@@ -8,8 +8,9 @@ use foldhash::HashMap;
 use super::store::{Id, LEAF_LEVEL, Store};
 use crate::geometry::{Rect, include};
 use crate::life::bitmap::Bitmap;
-use crate::life::cell_set::{Block, CellSet, Visitor, place_of};
+use crate::life::cell_set::{Block, CellSet, StateVisitor, Visitor, place_of};
 use crate::life::density::{Bin, Density, count_block};
+use crate::life::states::{NO_STATES, StateMap, States, live_in, states_of};
 
 /// A square of two blocks, one above the other.
 pub const BLOCK_LEVEL: u32 = LEAF_LEVEL + 1;
@@ -56,15 +57,28 @@ impl<'a> Square<'a> {
         })
     }
 
-    /// The occupied blocks of a square of [`BLOCK_LEVEL`], each after its top row.
-    fn blocks(self) -> impl Iterator<Item = (i64, Block)> {
-        let [nw, ne, sw, se] = self.store.level(self.level).children(self.id);
-        [(0, nw, ne), (32, sw, se)]
+    /// The occupied halves of a square of [`BLOCK_LEVEL`]: each one's top row, and its two squares.
+    fn halves(self) -> impl Iterator<Item = (i64, Id, Id)> {
+        let ([nw, ne, sw, se], top) =
+            (self.store.level(self.level).children(self.id), self.corner.1);
+        [(top, nw, ne), (top + 32, sw, se)]
             .into_iter()
             .filter(|&(_, left, right)| (left, right) != (Id::EMPTY, Id::EMPTY))
-            .map(move |(dy, left, right)| {
-                (self.corner.1 + dy, Block(self.store.side_by_side(left, right)))
-            })
+    }
+
+    /// The same as blocks, each after its top row.
+    fn blocks(self) -> impl Iterator<Item = (i64, Block)> {
+        self.halves().map(move |(top, left, right)| match self.store.has_states {
+            true => (top, live_in(&self.states_of(left, right))),
+            false => (top, Block(self.store.side_by_side(left, right))),
+        })
+    }
+
+    fn states_of(self, left: Id, right: Id) -> States {
+        let mut states = NO_STATES;
+        self.store.write_states(left, LEAF_LEVEL, (0, 0), &mut states);
+        self.store.write_states(right, LEAF_LEVEL, (32, 0), &mut states);
+        states
     }
 
     fn summary(self) -> Option<Summary> {
@@ -158,6 +172,42 @@ impl CellSet for Square<'_> {
             }
         });
         bitmap
+    }
+
+    fn has_states(&self) -> bool {
+        self.store.has_states
+    }
+
+    fn visit_states(&self, window: Rect, visitor: StateVisitor) -> ControlFlow<()> {
+        if self.level > BLOCK_LEVEL {
+            let mut inside =
+                self.occupied_quarters().filter(|quarter| quarter.area().overlaps(window));
+            return inside.try_for_each(|quarter| quarter.visit_states(window, visitor));
+        }
+        self.halves().try_for_each(|(top, left, right)| {
+            let states = match self.store.has_states {
+                true => self.states_of(left, right),
+                false => states_of(&Block(self.store.side_by_side(left, right)), &NO_STATES),
+            };
+            visitor(place_of(self.corner.0, top), &states)
+        })
+    }
+
+    fn paint_states(&self, window: Rect, level: u32) -> StateMap {
+        let (mut map, mut known) = (StateMap::new(window, level), HashMap::default());
+        // Small squares are quicker read by the block than looked up.
+        if self.store.has_states && level > 1 {
+            self.for_each_within(map.window(), level, &mut |square| {
+                map.add(
+                    square.corner.0,
+                    square.corner.1,
+                    self.store.lowest_state(square.id, square.level, &mut known),
+                );
+            });
+        } else {
+            map.add_all(self);
+        }
+        map
     }
 
     fn count_into(&self, density: &mut Density) {

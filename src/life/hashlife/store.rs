@@ -17,6 +17,15 @@ impl Id {
     pub const UNKNOWN: Self = Self(u32::MAX);
     /// A future that is in the batch being computed.
     pub const PENDING: Self = Self(u32::MAX - 1);
+
+    /// In a store that has states, a square of level 0 is a cell and its number is its state.
+    pub fn of_state(state: u8) -> Self {
+        Self(state.into())
+    }
+
+    pub fn state(self) -> u8 {
+        self.0 as u8
+    }
 }
 
 /// A square of level n has 2^n cells a side.
@@ -132,21 +141,32 @@ impl Level {
 
 #[derive(Clone)]
 pub struct Store {
+    /// Whether its nodes go down to single cells, in place of leaves of bits.
+    pub has_states: bool,
     /// By level. Empty until the first square is made, since most worlds never need one.
     levels: Vec<Level>,
     leaves: Vec<Leaf>,
     leaf_table: Interner,
 }
 
-impl Default for Store {
-    fn default() -> Self {
-        Self { levels: Vec::new(), leaves: vec![Leaf::default()], leaf_table: Interner::default() }
-    }
-}
-
 impl Store {
     /// Up to here, ids fit into 32 bits.
     pub const MAX_BYTES: u64 = 1 << 34;
+
+    pub fn new(has_states: bool) -> Self {
+        Self {
+            has_states,
+            levels: Vec::new(),
+            leaves: vec![Leaf::default()],
+            leaf_table: Interner::default(),
+        }
+    }
+
+    /// The level of the squares that have no children.
+    #[inline(always)]
+    pub fn leaf_level(&self) -> u32 {
+        if self.has_states { 0 } else { LEAF_LEVEL }
+    }
 
     pub fn bytes(&self) -> u64 {
         let leaves = size_of_val(&self.leaves[..]) + self.leaf_table.bytes();
@@ -197,7 +217,7 @@ impl Store {
 
     /// The middle half of each square of `level` that four quarters make up.
     pub fn middles(&mut self, squares: &[[Id; 4]], level: u32) -> Vec<Id> {
-        if level > LEAF_LEVEL + 1 {
+        if level > self.leaf_level() + 1 {
             let nodes_here = self.level_mut(level - 1);
             let inner = |quarters: &[Id; 4]| {
                 std::array::from_fn(|n| nodes_here.children(quarters[n])[3 - n])
@@ -220,8 +240,8 @@ impl Store {
         level: u32,
         copied: &mut HashMap<(Id, u32), Id>,
     ) -> Id {
-        if level == LEAF_LEVEL {
-            return self.add_leaf(from.leaf(id));
+        if level == self.leaf_level() {
+            return if self.has_states { id } else { self.add_leaf(from.leaf(id)) };
         }
         if let Some(&copy) = copied.get(&(id, level)) {
             return copy;

@@ -1,0 +1,67 @@
+//! Fits the states in a pattern's file to the rule that it runs under.
+
+use std::sync::Arc;
+
+use super::SeedOptions;
+use super::parsed::{Format, ParsedPattern, listed, split_suffix};
+use super::rle_body::symbol_of;
+use crate::error::{Error, Result};
+use crate::life::{Cells, Pattern};
+use crate::rules::{Rule, has_marked_states};
+
+/// Of History and Super rules: the wall that kills its neighbors, and the last state of all.
+const WALL: u8 = 6;
+const LAST_SUPER_STATE: u8 = 25;
+/// Their marks and their labels, which stay where they are.
+const MARKED: [u8; 8] = [3, 4, 5, 7, 8, 18, 20, 22];
+
+pub fn fit(parsed: &mut ParsedPattern, rule: Rule, options: &SeedOptions) -> Result<()> {
+    let (line, highest) = parsed.highest_state;
+    let in_line = |error: Error| error.at(format_args!("line {line}"));
+    let spellings = parsed.rule.iter().map(|(_, rule)| rule).chain(&options.rule);
+    if (2..=LAST_SUPER_STATE).contains(&highest)
+        && spellings.map(|rule| split_suffix(rule).0).any(has_marked_states)
+    {
+        return split_marks(parsed, options.max_memory);
+    } else if u16::from(highest) >= rule.states() && matches!(parsed.format, Format::MCell) {
+        // MCell may keep the ages of cells as states, and Golly reads those as 1.
+        let cells = parsed.pattern.read(|cells| listed(cells, options.max_memory))?;
+        let known = |(cell, state): (_, u8)| {
+            (cell, if u16::from(state) < rule.states() { state } else { 1 })
+        };
+        parsed.pattern = Pattern::Cells(Arc::new(cells.points_with_states().map(known).collect()));
+        parsed.highest_state.1 = (rule.states() - 1) as u8;
+    }
+    check(parsed.highest_state.1, rule).map_err(in_line)
+}
+
+pub fn check(highest_state: u8, rule: Rule) -> Result<()> {
+    if u16::from(highest_state) < rule.states() {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "state {} ({highest_state}) belongs to a rule of more states, and {rule} has {}; give the right one with --rule",
+        symbol_of(highest_state),
+        rule.states()
+    )))
+}
+
+/// The odd states are alive.
+fn split_marks(parsed: &mut ParsedPattern, max_memory: u64) -> Result<()> {
+    let (cells, mut alive) =
+        (parsed.pattern.read(|cells| listed(cells, max_memory))?, Cells::default());
+    for ((x, y), state) in cells.points_with_states() {
+        if state == WALL {
+            let body = parsed.body;
+            return Err(Error::input(format!(
+                "state F at {},{} (state 6 of History and Super rules) kills its neighbors, which is not supported; remove those cells",
+                x - body.x,
+                y - body.y
+            )));
+        }
+        alive.set_word(x, y, (state % 2).into());
+        parsed.marked.set_word(x, y, MARKED.contains(&state).into());
+    }
+    (parsed.pattern, parsed.highest_state.1) = (Pattern::Cells(Arc::new(alive)), 1);
+    Ok(())
+}
