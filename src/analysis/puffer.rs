@@ -37,6 +37,9 @@ pub struct Puffer {
 impl Puffer {
     /// `seed` is generation 0, and `home` its box.
     pub fn find(seed: &World, home: Rect, progress: &dyn Observer) -> Result<Option<Self>> {
+        if !seed.can_afford(WARM_UP, MOST_WORK / 2, progress)? {
+            return Ok(None);
+        }
         let Following { motion: speed, reach: Some(reach) } =
             Following::of(seed, seed, home, progress)?
         else {

@@ -87,7 +87,7 @@ pub fn search(
         let is_growing = generation - start.generation() >= effort.growth_generations
             && growth.steady_speed().is_some();
         // A search that cannot finish its first interval would find nothing, at a great cost.
-        if is_growing || step_work.saturating_mul(FIRST_INTERVAL) > effort.work {
+        if is_growing || step_work.max(world.step_work()).saturating_mul(FIRST_INTERVAL) > effort.work {
             return Ok(Outcome::Unknown { searched_to: generation, growth });
         }
         let window = area.padded(2);
@@ -99,8 +99,11 @@ pub fn search(
             if step_work > work_left || world.generation() == end {
                 return Ok(Outcome::Unknown { searched_to: world.generation(), growth });
             }
-            work_left -= step_work;
+            let work_before = world.work();
             world.advance(1, progress)?;
+            // Under a costly rule, what sleeps and what does not makes more of a difference than size.
+            let stepping = if world.is_costly() { world.work() - work_before } else { 0 };
+            work_left = work_left.saturating_sub(step_work + stepping);
             if let Some(motion) = reference.motion_to(&world) {
                 let onset = repeats_since(start, reference.world.generation(), motion, progress)?;
                 return Ok(Outcome::Repeats { onset, motion });
@@ -120,7 +123,7 @@ pub fn search(
 fn work_per_generation(world: &World) -> u64 {
     let blocks = world.block_count();
     let uncached = blocks.saturating_sub(MOST_CACHED_BLOCKS).saturating_mul(UNCACHED_COST - 1);
-    world.step_work().saturating_add(uncached).saturating_add(WORK_PER_GENERATION)
+    blocks.saturating_add(uncached).saturating_add(WORK_PER_GENERATION)
 }
 
 /// Compares only every `step`th generation, which HashLife reaches in a few leaps. Returns a

@@ -14,9 +14,8 @@ use fearless_simd::prelude::*;
 use super::bitmap::{Bitmap, bits_at, low_bits, set_bits_at};
 use super::cell_set::{BLOCK_ROWS, Block, CellSet, Visitor, area_of, places_in};
 use super::edges::Topology;
-use super::kernel::{
-    Kernel, Logic, MOST_LANES, Words, count_ones, load, row_sum_at, store, with_kernel,
-};
+use super::compiled::{Kernel, with_kernel};
+use super::kernel::{Logic, MOST_LANES, Words, count_ones, load, row_sum_at, store};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 
@@ -239,22 +238,30 @@ fn step_rows<S: Simd>(
     for band in (0..next.len()).step_by(BAND_ROWS * stride) {
         // The last column runs on into the next row, and gives it the right words too.
         for column in (0..stride).step_by(lanes) {
-            let (mut at, end) = (band + column, next.len().min(band + BAND_ROWS * stride));
-            let (mut above, mut here) =
-                (row_sum_at(simd, &words[at..]), row_sum_at(simd, &words[at + stride..]));
+            let (top, end) = (band + column, next.len().min(band + BAND_ROWS * stride));
+            let (mut above, mut here) = (row_sum_at(simd, &words[top..]), row_sum_at(simd, &words[top + stride..]));
             let mask = load(simd, &on_board[column..]);
-            while at < end {
-                let below = row_sum_at(simd, &words[at + 2 * stride..]);
-                let cells = mask
-                    & logic.next(simd, [above, here, below], load(simd, &words[at + stride + 1..]));
-                let rest = &mut next[at..];
-                if rest.len() >= lanes {
-                    store::<S>(cells, rest);
-                } else {
-                    rest.copy_from_slice(&cells.as_slice()[..rest.len()]);
-                }
-                (above, here, at) = (here, below, at + stride);
-            }
+            let rows = if end == next.len() { end.saturating_sub(top).div_ceil(stride) } else { BAND_ROWS };
+            logic.step(
+                simd,
+                0..rows,
+                next,
+                #[inline(always)]
+                |_, row| {
+                    let around = [above, here, row_sum_at(simd, &words[top + (row + 2) * stride..])];
+                    [_, above, here] = around;
+                    around
+                },
+                #[inline(always)]
+                |next, row, cells| {
+                    let (cells, rest) = (cells & mask, &mut next[top + row * stride..]);
+                    if rest.len() >= lanes {
+                        store::<S>(cells, rest);
+                    } else {
+                        rest.copy_from_slice(&cells.as_slice()[..rest.len()]);
+                    }
+                },
+            );
         }
     }
 }

@@ -4,13 +4,11 @@
 //! cell's 3x3 block, itself included, and the rule turns that total, and if it needs them the nine
 //! cells, into the next state.
 
-use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+use std::ops::{BitAnd, BitOr, BitXor, Not, Range, Shl, Shr};
 
 use fearless_simd::prelude::*;
 
-use super::diagram::{Diagram, FIRST_CELL, FIRST_DIGIT, INPUTS, MOST_VALUES};
-use super::patch_step::Shortcuts;
-use crate::rules::{Family, Rule, Truth, only_counts, pattern_with};
+use crate::rules::{Truth, only_counts, pattern_with};
 
 /// One word, or a vector of words. Bit 0 is the leftmost cell.
 pub trait Bits:
@@ -65,7 +63,7 @@ fn one_row_up<S: Simd>(above: Words<S>, here: Words<S>) -> Words<S> {
 /// Three bits for each cell, and their sum. The compiler drops the bits where a rule has no use for them.
 #[derive(Clone, Copy)]
 pub struct Sum<B> {
-    terms: [B; 3],
+    pub terms: [B; 3],
     ones: B,
     twos: B,
 }
@@ -76,7 +74,7 @@ fn add<B: Bits>(a: B, b: B, c: B) -> Sum<B> {
 }
 
 #[inline(always)]
-fn choose<B: Bits>(condition: B, yes: B, no: B) -> B {
+pub fn choose<B: Bits>(condition: B, yes: B, no: B) -> B {
     (condition & yes) | (!condition & no)
 }
 
@@ -95,7 +93,7 @@ pub fn row_sum_at<S: Simd>(simd: S, words: &[u64]) -> Sum<Words<S>> {
 
 /// The binary digits, lowest first, of three row sums added up.
 #[inline(always)]
-fn total<B: Bits>([above, here, below]: [Sum<B>; 3]) -> [B; 4] {
+pub fn total<B: Bits>([above, here, below]: [Sum<B>; 3]) -> [B; 4] {
     let ones = add(above.ones, here.ones, below.ones);
     let twos = add(above.twos, here.twos, below.twos);
     let carry = ones.twos & twos.ones;
@@ -107,39 +105,66 @@ pub fn block_totals(rows: [[u64; 3]; 3]) -> [u64; 4] {
     total(rows.map(|[west, center, east]| row_sum(west, center, east)))
 }
 
+/// The sums of the rows above, at and below a vector of cells.
+pub type Around<S> = [Sum<Words<S>>; 3];
+
+/// For a vector of consecutive rows, given the sums of the vectors above, here and below.
+#[inline(always)]
+pub fn around_rows<S: Simd>([above, here, below]: Around<S>) -> Around<S> {
+    let (mut up, mut down) = (here, here);
+    for term in 0..3 {
+        up.terms[term] = one_row_up::<S>(above.terms[term], here.terms[term]);
+        down.terms[term] = here.terms[term].slide::<1>(below.terms[term]);
+    }
+    (up.ones, up.twos) = (one_row_up::<S>(above.ones, here.ones), one_row_up::<S>(above.twos, here.twos));
+    (down.ones, down.twos) = (here.ones.slide::<1>(below.ones), here.twos.slide::<1>(below.twos));
+    [up, here, down]
+}
+
 /// A rule compiled for the kernel.
 pub trait Logic<S: Simd> {
-    fn next(&mut self, simd: S, sums: [Sum<Words<S>>; 3], alive: Words<S>) -> Words<S>;
-
-    /// Steps a vector of consecutive rows, given the sums of the vectors above, here and below.
-    #[inline(always)]
-    fn next_rows(
+    /// Steps the `vectors` in order: `read` gives what is around one, and `write` takes its next
+    /// generation. Some may be read before an earlier one is written. Both get the `cells` to work on.
+    fn step<C: ?Sized>(
         &mut self,
         simd: S,
-        [above, here, below]: [Sum<Words<S>>; 3],
-        alive: Words<S>,
-    ) -> Words<S> {
-        let (mut up, mut down) = (here, here);
-        for term in 0..3 {
-            up.terms[term] = one_row_up::<S>(above.terms[term], here.terms[term]);
-            down.terms[term] = here.terms[term].slide::<1>(below.terms[term]);
+        vectors: Range<usize>,
+        cells: &mut C,
+        read: impl FnMut(&C, usize) -> Around<S>,
+        write: impl FnMut(&mut C, usize, Words<S>),
+    );
+}
+
+/// A rule for which a cell's 3x3 total is enough.
+pub trait Counting {
+    /// `total` is in binary digits, lowest first.
+    fn next<S: Simd>(&self, simd: S, total: [Words<S>; 4], alive: Words<S>) -> Words<S>;
+}
+
+impl<S: Simd, R: Counting> Logic<S> for &R {
+    #[inline(always)]
+    fn step<C: ?Sized>(
+        &mut self,
+        simd: S,
+        vectors: Range<usize>,
+        cells: &mut C,
+        mut read: impl FnMut(&C, usize) -> Around<S>,
+        mut write: impl FnMut(&mut C, usize, Words<S>),
+    ) {
+        for vector in vectors {
+            let around = read(cells, vector);
+            write(cells, vector, self.next(simd, total(around), around[1].terms[1]));
         }
-        (up.ones, up.twos) =
-            (one_row_up::<S>(above.ones, here.ones), one_row_up::<S>(above.twos, here.twos));
-        (down.ones, down.twos) =
-            (here.ones.slide::<1>(below.ones), here.twos.slide::<1>(below.twos));
-        self.next(simd, [up, here, down], alive)
     }
 }
 
 /// B3/S23, in a third of the operations that [`Table`] takes.
 pub struct Conway;
 
-impl<S: Simd> Logic<S> for Conway {
+impl Counting for Conway {
     #[inline(always)]
-    fn next(&mut self, _: S, sums: [Sum<Words<S>>; 3], alive: Words<S>) -> Words<S> {
+    fn next<S: Simd>(&self, _: S, [ones, twos, fours, _]: [Words<S>; 4], alive: Words<S>) -> Words<S> {
         // A total of 3, or of 4 around a live cell. Totals of 8 and 9 look like 0 and 1.
-        let [ones, twos, fours, _] = total(sums);
         choose(fours, alive & !ones & !twos, ones & twos)
     }
 }
@@ -149,7 +174,7 @@ pub struct Table([[u64; 2]; 10]);
 
 impl Table {
     /// `None` if more than the count matters to `table`.
-    fn new(table: Truth) -> Option<Self> {
+    pub fn new(table: Truth) -> Option<Self> {
         let next = |is_alive: bool, total: u32| {
             let neighbors = total.checked_sub(is_alive.into()).filter(|&neighbors| neighbors <= 8);
             neighbors.is_some_and(|neighbors| table.holds(pattern_with(is_alive, neighbors)))
@@ -171,10 +196,9 @@ impl Table {
     }
 }
 
-impl<S: Simd> Logic<S> for &Table {
+impl Counting for Table {
     #[inline(always)]
-    fn next(&mut self, simd: S, sums: [Sum<Words<S>>; 3], alive: Words<S>) -> Words<S> {
-        let [ones, twos, fours, eights] = total(sums);
+    fn next<S: Simd>(&self, simd: S, [ones, twos, fours, eights]: [Words<S>; 4], alive: Words<S>) -> Words<S> {
         let under_four =
             choose(twos, self.pair(simd, 2, ones, alive), self.pair(simd, 0, ones, alive));
         let under_eight =
@@ -182,106 +206,6 @@ impl<S: Simd> Logic<S> for &Table {
         choose(eights, self.pair(simd, 8, ones, alive), choose(fours, under_eight, under_four))
     }
 }
-
-/// Any rule: a [`Diagram`], and room for its values.
-pub struct Choices<'d, S: Simd> {
-    diagram: &'d Diagram,
-    values: [Words<S>; MOST_VALUES],
-}
-
-impl<'d, S: Simd> Choices<'d, S> {
-    #[inline(always)]
-    pub fn new(simd: S, diagram: &'d Diagram) -> Self {
-        let mut values = [Words::<S>::splat(simd, 0); MOST_VALUES];
-        values[1] = !values[0];
-        Self { diagram, values }
-    }
-}
-
-impl<S: Simd> Logic<S> for Choices<'_, S> {
-    #[inline(always)]
-    fn next(&mut self, _: S, sums: [Sum<Words<S>>; 3], _: Words<S>) -> Words<S> {
-        let values = &mut self.values;
-        for cell in 0..9 {
-            values[FIRST_CELL + 8 - cell] = sums[cell / 3].terms[cell % 3];
-        }
-        values[FIRST_DIGIT..INPUTS].copy_from_slice(&total(sums));
-        for (&[condition, yes, no], number) in self.diagram.choices.iter().zip(INPUTS..MOST_VALUES)
-        {
-            values[number] = choose(
-                values[usize::from(condition)],
-                values[usize::from(yes)],
-                values[usize::from(no)],
-            );
-        }
-        values[usize::from(self.diagram.result)]
-    }
-}
-
-/// The quickest [`Logic`] for one table.
-pub enum Compiled {
-    Conway,
-    Table(Table),
-    Diagram(Diagram),
-}
-
-/// A rule, ready to run on this processor.
-pub struct Kernel {
-    pub level: fearless_simd::Level,
-    pub rule: Rule,
-    /// For each of the rule's turns.
-    pub turns: Vec<Compiled>,
-    /// Empty unless the rule is a table.
-    pub shortcuts: Shortcuts,
-    /// About how many steps of a block of Life one step of a block takes, as measured on soups.
-    pub block_work: u64,
-}
-
-impl Kernel {
-    pub fn new(rule: Rule) -> Self {
-        let compile = |table: Truth| match Table::new(table) {
-            _ if table == Rule::LIFE.tables()[0] => Compiled::Conway,
-            Some(counts) => Compiled::Table(counts),
-            None => Compiled::Diagram(Diagram::new(table)),
-        };
-        Self {
-            level: fearless_simd::Level::new(),
-            rule,
-            turns: rule.tables().into_iter().map(compile).collect(),
-            shortcuts: match rule.family {
-                Family::Table(file) => Shortcuts::of(&file.tree),
-                _ => Shortcuts::default(),
-            },
-            block_work: match rule.family {
-                Family::Binary(_) => 1,
-                Family::Generations(..) | Family::Table(_) => 10,
-                Family::Larger(larger) => 40 + 8 * larger.bands.len() as u64,
-            },
-        }
-    }
-}
-
-/// Runs `$body` with the best SIMD level, and the [`Logic`] with which a [`Kernel`] leads on from a generation.
-macro_rules! with_kernel {
-    ($kernel:expr, $generation:expr, |$simd:ident, $logic:ident| $body:expr) => {{
-        use $crate::life::kernel::{Choices, Compiled, Conway};
-        match &$kernel.turns[$kernel.rule.turn_of($generation)] {
-            Compiled::Conway => fearless_simd::dispatch!($kernel.level, $simd => {
-                let $logic = &mut Conway;
-                $body
-            }),
-            Compiled::Table(table) => fearless_simd::dispatch!($kernel.level, $simd => {
-                let $logic = &mut &*table;
-                $body
-            }),
-            Compiled::Diagram(diagram) => fearless_simd::dispatch!($kernel.level, $simd => {
-                let $logic = &mut Choices::new($simd, diagram);
-                $body
-            }),
-        }
-    }};
-}
-pub(super) use with_kernel;
 
 /// The live cells in some runs of words, counted with the processor's own instruction if it has
 /// one.

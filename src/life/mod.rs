@@ -5,6 +5,8 @@ mod board;
 mod bounded;
 mod cell_set;
 mod cells;
+mod choices;
+mod compiled;
 mod density;
 mod diagram;
 mod edges;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::cell_set::CellSet;
 use super::edges::Topology;
-use super::kernel::Kernel;
+use super::compiled::{Kernel};
 use super::patch::Patch;
 use super::patch_step::Scratch;
 use crate::geometry::Rect;

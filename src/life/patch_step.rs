@@ -3,7 +3,8 @@
 use fearless_simd::{dispatch, mask8x64, prelude::*, u8x64, u32x8, u32x16};
 
 use super::bitmap::{bits_at, low_bits};
-use super::kernel::{Kernel, Logic, MOST_LANES, Words, load, row_sum_at, store, with_kernel};
+use super::compiled::{Kernel, with_kernel};
+use super::kernel::{Logic, MOST_LANES, Words, row_sum_at, store};
 use super::patch::Patch;
 use crate::frame::look_up;
 use crate::geometry::Rect;
@@ -147,17 +148,19 @@ fn step_generations<S: Simd>(
     );
     let length = words * patch.area.height as usize;
     chosen.resize(length + MOST_LANES, 0);
-    for at in (0..length).step_by(Words::<S>::LEN) {
-        let sums = [
-            row_sum_at(simd, &counted[at..]),
-            row_sum_at(simd, &counted[at + words..]),
-            row_sum_at(simd, &counted[at + 2 * words..]),
-        ];
-        store::<S>(
-            logic.next(simd, sums, load(simd, &counted[at + words + 1..])),
-            &mut chosen[at..],
-        );
-    }
+    let lanes = Words::<S>::LEN;
+    logic.step(
+        simd,
+        0..length.div_ceil(lanes),
+        &mut chosen[..],
+        #[inline(always)]
+        |_, vector| {
+            let rows = &counted[vector * lanes..];
+            [row_sum_at(simd, rows), row_sum_at(simd, &rows[words..]), row_sum_at(simd, &rows[2 * words..])]
+        },
+        #[inline(always)]
+        |chosen, vector, lives| store::<S>(lives, &mut chosen[vector * lanes..]),
+    );
     patch.age(
         simd,
         states,

@@ -308,7 +308,7 @@ fn out_of_memory(settings: &Settings) -> Error {
 mod tests {
     use super::*;
     use crate::life::Resources;
-    use crate::life::kernel::Kernel;
+    use crate::life::compiled::{Kernel};
     use crate::rules::Rule;
 
     /// The engine that holds an acorn at the end, and its cells.

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::board::Board;
 use super::hashlife::{Halt, LeapLimit, SharedStore, Tree};
-use super::kernel::Kernel;
+use super::compiled::{Kernel};
 use super::tiles::Tiles;
 use super::{CellSet, Cells, Density, Edges, PixelGrid};
 use crate::geometry::Rect;

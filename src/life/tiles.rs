@@ -12,9 +12,8 @@ use fearless_simd::{prelude::*, u32x16};
 use foldhash::HashMap;
 
 use super::cell_set::{BLOCK_ROWS, Block, CellSet, Place, Visitor};
-use super::kernel::{
-    Kernel, Logic, MOST_LANES, Sum, Words, count_ones, load, row_sum, store, with_kernel,
-};
+use super::compiled::{Kernel, with_kernel};
+use super::kernel::{Logic, MOST_LANES, Sum, Words, around_rows, count_ones, load, row_sum, store};
 
 /// Neighbors in reading order, so that `7 - n` is opposite to `n`.
 const AROUND: [(i64, i64); 8] =
@@ -90,7 +89,7 @@ impl Tiles {
         self.index.len() as u64
     }
 
-    /// Leads on from `generation`, and returns how many tiles it had to compute.
+    /// Leads on from `generation`, and returns the work that it took.
     pub fn step(&mut self, kernel: &Kernel, generation: u64) -> u64 {
         // The seed did not follow from the empty generation before it, so nothing may sleep yet.
         if self.steps == 1 {
@@ -104,7 +103,7 @@ impl Tiles {
         if self.steps.is_multiple_of(SWEEP_INTERVAL) {
             self.sweep();
         }
-        computed
+        computed * kernel.block_work
     }
 
     /// Advances one generation of a world in which every tile sleeps.
@@ -240,27 +239,34 @@ fn step_tile<S: Simd>(
     let rows = if lanes == MOST_LANES { Rows::MAX } else { rows };
     let neighbor = |side: usize| &now[around[side] as usize];
     let middle = [neighbor(3), &now[tile], neighbor(4)];
-    let (mut row, end) = (
+    let (row, end) = (
         rows.trailing_zeros() as usize / lanes * lanes,
         BLOCK_ROWS - rows.leading_zeros() as usize,
     );
     let over = if row == 0 { [neighbor(0), neighbor(1), neighbor(2)] } else { middle };
     let (mut above, mut here) = (sum(simd, over, row + BLOCK_ROWS - lanes), sum(simd, middle, row));
     let (mut changed, mut columns) = (0, Words::<S>::splat(simd, 0));
-    while row < end {
-        let under = if row + lanes == BLOCK_ROWS {
-            [neighbor(5), neighbor(6), neighbor(7)]
-        } else {
-            middle
-        };
-        let below = sum(simd, under, row + lanes);
-        let cells = logic.next_rows(simd, [above, here, below], load(simd, &middle[1].0[row..]));
-        let change = cells ^ load(simd, &next.0[row..]);
-        changed |= (change.simd_ne(0).to_bitmask() as Rows) << row;
-        columns |= change;
-        store::<S>(cells, &mut next.0[row..]);
-        (above, here, row) = (here, below, row + lanes);
-    }
+    logic.step(
+        simd,
+        row / lanes..end.div_ceil(lanes),
+        next,
+        #[inline(always)]
+        |_, vector| {
+            let row_below = (vector + 1) * lanes;
+            let under = if row_below == BLOCK_ROWS { [neighbor(5), neighbor(6), neighbor(7)] } else { middle };
+            let sums = [above, here, sum(simd, under, row_below)];
+            [_, above, here] = sums;
+            around_rows::<S>(sums)
+        },
+        #[inline(always)]
+        |next, vector, cells| {
+            let row = vector * lanes % BLOCK_ROWS;
+            let change = cells ^ load(simd, &next.0[row..]);
+            changed |= (change.simd_ne(0).to_bitmask() as Rows) << row;
+            columns |= change;
+            store::<S>(cells, &mut next.0[row..]);
+        },
+    );
     let (west, east) =
         ((columns & 1).simd_ne(0).any_true(), (columns & (1 << 63)).simd_ne(0).any_true());
     (changed, neighbors_touched(changed & 1 != 0, changed & LAST_ROW != 0, west, east))

@@ -10,7 +10,7 @@ use super::cells::Cells;
 use super::density::Density;
 use super::edges::{Join, Topology};
 use super::hashlife::Quadtree;
-use super::kernel::Kernel;
+use super::compiled::{Kernel};
 use super::plane::Plane;
 use super::settings::{Resources, Settings};
 use super::states::StateMap;
@@ -18,6 +18,9 @@ use crate::error::Result;
 use crate::geometry::Rect;
 use crate::observer::{Observer, check_cancelled};
 use crate::rules::Rule;
+
+/// Too few for a world to grow much, or for HashLife to be tried.
+const GENERATIONS_BETWEEN_CHECKS: u64 = 32;
 
 /// The live cells of a seed.
 #[derive(Clone)]
@@ -104,6 +107,11 @@ impl World {
         }
     }
 
+    /// Whether a block takes longer to step than one of Life does.
+    pub fn is_costly(&self) -> bool {
+        self.settings.kernel.block_work > 1
+    }
+
     pub fn rule(&self) -> Rule {
         self.settings.kernel.rule
     }
@@ -169,6 +177,15 @@ impl World {
         let mut later = self.clone();
         later.advance(generations, progress)?;
         Ok(later)
+    }
+
+    /// Whether it gets so far for no more than that `work`.
+    pub fn can_afford(&self, generations: u64, work: u64, progress: &dyn Observer) -> Result<bool> {
+        let mut later = self.clone();
+        while later.generation < self.generation + generations && later.work() - self.work() <= work {
+            later.advance(GENERATIONS_BETWEEN_CHECKS, progress)?;
+        }
+        Ok(later.work() - self.work() <= work)
     }
 
     /// The world `history` generations before `generation`, or as early as it can be; then the world

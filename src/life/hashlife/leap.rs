@@ -7,7 +7,8 @@ use fearless_simd::prelude::*;
 
 use super::states::BASE_LEVEL;
 use super::store::{Id, LEAF_LEVEL, Store, middle_leaf};
-use crate::life::kernel::{Kernel, Logic, Words, load, row_sum, store, with_kernel};
+use crate::life::compiled::{Kernel, with_kernel};
+use crate::life::kernel::{Logic, Words, around_rows, load, row_sum, store};
 use crate::observer::Observer;
 
 /// What a square of 64 and a larger one cost to compute, in steps of one tile.
@@ -89,7 +90,7 @@ impl Leap<'_> {
         }
         let is_base = level == if self.store.has_states { BASE_LEVEL } else { LEAF_LEVEL + 1 };
         self.work += nodes.len() as u64
-            * if level == LEAF_LEVEL + 1 && is_base { BASE_WORK } else { NODE_WORK };
+            * if level == LEAF_LEVEL + 1 && is_base { BASE_WORK * self.kernel.block_work } else { NODE_WORK };
         if is_base && self.store.has_states {
             return Ok(self.store.run_cells(nodes, &self.kernel.rule));
         } else if is_base {
@@ -190,14 +191,18 @@ fn step<S: Simd>(simd: S, logic: &mut impl Logic<S>, rows: &mut [u64]) {
     let (lanes, nothing) = (Words::<S>::LEN, Words::<S>::splat(simd, 0));
     let mut here = row_sum(nothing, load(simd, rows), nothing);
     let mut above = here;
-    for vector in 0..rows.len() / lanes {
-        let rows = &mut rows[vector * lanes..];
-        let below = if rows.len() > lanes {
-            row_sum(nothing, load(simd, &rows[lanes..]), nothing)
-        } else {
-            here
-        };
-        store::<S>(logic.next_rows(simd, [above, here, below], load(simd, rows)), rows);
-        (above, here) = (here, below);
-    }
+    logic.step(
+        simd,
+        0..rows.len() / lanes,
+        rows,
+        #[inline(always)]
+        |rows, vector| {
+            let below = &rows[(vector + 1) * lanes..];
+            let sums = [above, here, if below.is_empty() { here } else { row_sum(nothing, load(simd, below), nothing) }];
+            [_, above, here] = sums;
+            around_rows::<S>(sums)
+        },
+        #[inline(always)]
+        |rows, vector, cells| store::<S>(cells, &mut rows[vector * lanes..]),
+    );
 }
