@@ -53,6 +53,8 @@ pub fn extras() {
         ("--label 20,20,30x30:one --label 120,90,30x30:two", 2),
         ("--mark 0,0,80x135:red --mark 160,0,80x135:blue", 2),
         ("--toggle 120,67 --color-by difference", 2),
+        ("--rule /2/3", 3),
+        ("--rule 345/2/4", 3),
     ] {
         let time = millis(&format!("{job} {flags}"));
         println!("| `{flags}` | {time:.1} | {:.2} | {target} |", time / plain);
@@ -118,6 +120,10 @@ const JOBS: &[(&str, &str)] = &[
     ("Scrolling camera", "puffer --board BOARD --camera follow"),
     ("Nearly empty board", "glider --board BOARD"),
     ("Day & Night", "soup.rle --rule daynight"),
+    ("Isotropic", "soup.rle --rule B2-a/S12"),
+    ("Generations", "soup.rle --rule /2/3"),
+    ("Larger than Life", "soup.rle --rule R5,C2,S33-57,B34-45"),
+    ("Rule table", "soup.rle --rule /usr/share/golly/Rules/LifeOnTheEdge.rule"),
     ("Exactly 4K", "soup.rle --size 4k"),
     ("7.5-pixel cells", "soup.rle --cell 7.5"),
     ("1-pixel cells", "wide.rle --cell 1"),

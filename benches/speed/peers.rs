@@ -9,6 +9,7 @@ use crate::inputs::{Soup, write_palette};
 use crate::stopwatch::{bytes, heading, millis, peak_megabytes, run};
 
 pub const PATTERNS: &str = "/usr/share/golly/Patterns";
+const RULES: &str = "/usr/share/golly/Rules";
 const FFMPEG: &str = "ffmpeg -v error -y";
 
 fn compare(job: &str, peer: &str, ours: &str, target: &str) {
@@ -173,23 +174,53 @@ pub fn beside_bgolly() {
     }
 }
 
-/// bgolly steps one generation at a time here, as it would for a film.
+/// bgolly steps one generation at a time here, as it would for a film. We go to the last generation, and
+/// then through each one too.
 pub fn other_rules() {
-    heading("1024x1024 soup and generation | bgolly, ms | lifereel, ms | Times faster | Target");
-    for (rule, grid, generation, target) in
-        [("B2-a/S12", Some('T'), 1000, "10"), ("B3/S2-i34q", None, 3000, "1")]
-    {
-        Soup::new(1024, 1024, 0.5).write_rle("life.rle", grid);
-        let text = fs::read_to_string("life.rle").expect("the file just written");
-        fs::write("soup.rle", text.replacen("B3/S23", rule, 1)).expect("a writable folder");
-        compare(
-            &format!(
-                "{rule} on {}, {generation}",
-                if grid.is_some() { "a torus" } else { "the plane" }
-            ),
-            &format!("bgolly -q -q -i 1 -m {generation} soup.rle"),
-            &format!("lifereel soup.rle --from {generation} -n 0 --stop never --dry-run"),
-            target,
+    heading(
+        "Work and generation | bgolly, ms | lifereel, ms | Times faster | Target | Through each, times faster",
+    );
+    let bosco = "R5,C0,M1,S34..58,B34..45,NM";
+    let mut cases = Vec::new();
+    for (rule, algorithm, side, grid, generation, target) in [
+        ("B2-a/S12", "QuickLife", 1024, Some('T'), 1000, "10"),
+        ("B3/S2-i34q", "QuickLife", 1024, None, 3000, "1"),
+        ("/2/3", "Generations", 512, Some('T'), 300, "20"),
+        (bosco, "Larger than Life", 512, Some('T'), 500, "2"),
+    ] {
+        let file = format!("soup{}.rle", cases.len());
+        Soup::new(side, side, 0.5).write_rle(&file, grid);
+        let text = fs::read_to_string(&file).expect("the file just written");
+        fs::write(&file, text.replacen("B3/S23", rule, 1)).expect("a writable folder");
+        let name = format!(
+            "{rule}, {side}x{side} on {}",
+            if grid.is_some() { "a torus" } else { "the plane" }
+        );
+        cases.push((name, file, algorithm, generation, 1, target));
+    }
+    let (primes, evoloop) = ("WireWorld/primes.mc", "Loops/Evoloop.rle");
+    for (file, generation, step, target) in [
+        (primes, 20_000, 1, "2"),
+        (evoloop, 5000, 1, "2"),
+        (primes, 20_000, 20_000, "1"),
+        (primes, 1 << 22, 1 << 22, "1"),
+    ] {
+        let name = format!("{file}{}", if step > 1 { ", bgolly in one jump" } else { "" });
+        cases.push((name, format!("{PATTERNS}/{file}"), "RuleLoader", generation, step, target));
+    }
+    for (name, file, algorithm, generation, step, target) in cases {
+        let peer = millis(&format!(
+            "bgolly -a '{algorithm}' -s {RULES}/ -q -q -i {step} -m {generation} {file}"
+        ));
+        let job = format!("lifereel {file} --rules {RULES} --stop never --dry-run");
+        let ours = millis(&format!("{job} --from {generation} -n 0"));
+        let each = (step == 1).then(|| {
+            format!("{:.2}", peer / millis(&format!("{job} -n {generation} --view 0,0,9x9")))
+        });
+        println!(
+            "| {name}, {generation} | {peer:.0} | {ours:.1} | {:.2} | {target} | {} |",
+            peer / ours,
+            each.unwrap_or_default()
         );
     }
 }

@@ -87,7 +87,9 @@ pub fn search(
         let is_growing = generation - start.generation() >= effort.growth_generations
             && growth.steady_speed().is_some();
         // A search that cannot finish its first interval would find nothing, at a great cost.
-        if is_growing || step_work.max(world.step_work()).saturating_mul(FIRST_INTERVAL) > effort.work {
+        if is_growing
+            || step_work.max(world.step_work()).saturating_mul(FIRST_INTERVAL) > effort.work
+        {
             return Ok(Outcome::Unknown { searched_to: generation, growth });
         }
         let window = area.padded(2);

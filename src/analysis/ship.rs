@@ -17,6 +17,10 @@ const MAX_SHIP_PERIOD: u64 = 200;
 /// A piece that swells to so many times its cells, or to so many times the next, is an explosion.
 const MOST_SWELLING: u128 = 6;
 const LEAST_SWELLING_CELLS: u128 = 30;
+/// Under a costly rule, no new shape is tried once those that were no ships have taken a hundredth of a second.
+const MOST_WASTED_WORK: u64 = 300_000;
+/// A small piece that is tried here keeps within one block for a while.
+const START: Point = (24, 12);
 /// Two live cells that are further apart than this share no neighbor, so they cannot interact.
 const INTERACTION_DISTANCE: i64 = 2;
 
@@ -30,9 +34,14 @@ pub struct Ship {
     pub motion: Motion,
 }
 
-/// For each shape that was tried, with its corner at the origin: its motion and envelope if it is
-/// a ship.
-pub type KnownShapes = HashMap<Vec<(Point, u8)>, Option<(Motion, Rect)>>;
+/// The pieces of one world that were tried.
+#[derive(Default)]
+pub struct KnownShapes {
+    /// For each, with its corner at the start: its motion and envelope if it is a ship.
+    flights: HashMap<Vec<(Point, u8)>, Option<(Motion, Rect)>>,
+    /// What went into those that are none.
+    wasted_work: u64,
+}
 
 impl Ship {
     /// Evolves `cells` alone under the rule of `world`, to see whether they fly.
@@ -46,18 +55,21 @@ impl Ship {
             return Ok(None);
         }
         cells.sort_unstable();
+        let (dx, dy) = (bounds.x - START.0, bounds.y - START.1);
         let shape: Vec<_> =
-            cells.iter().map(|&((x, y), state)| ((x - bounds.x, y - bounds.y), state)).collect();
-        let flight = match known.get(&shape) {
+            cells.iter().map(|&((x, y), state)| ((x - dx, y - dy), state)).collect();
+        let flight = match known.flights.get(&shape) {
             Some(&flight) => flight,
+            None if world.is_costly() && known.wasted_work > MOST_WASTED_WORK => None,
             None => {
-                let flight = flight_of(world.with_cells(shape.iter().copied().collect()))?;
-                known.insert(shape, flight);
-                flight
+                let mut alone = world.with_cells(shape.iter().copied().collect());
+                let flight = flight_of(&mut alone)?;
+                known.wasted_work += if flight.is_none() { alone.work() } else { 0 };
+                *known.flights.entry(shape).or_insert(flight)
             }
         };
         let Some((motion, envelope)) = flight else { return Ok(None) };
-        Ok(Some(Self { cells, bounds, envelope: envelope.shifted(bounds.x, bounds.y), motion }))
+        Ok(Some(Self { cells, bounds, envelope: envelope.shifted(dx, dy), motion }))
     }
 
     /// The ship alone under the rule of `world`, with its motion.
@@ -86,19 +98,20 @@ impl Ship {
     }
 }
 
-/// The motion and the envelope of what is alone in `world`, if it is a ship.
-fn flight_of(mut world: World) -> Result<Option<(Motion, Rect)>> {
-    let (reference, mut later) = (Reference::new(&world), world.clone());
-    let most_cells = MOST_SWELLING * world.population().max(LEAST_SWELLING_CELLS);
+/// The motion and the envelope of what is alone in `world`, if it is a ship. It advances `world`.
+fn flight_of(world: &mut World) -> Result<Option<(Motion, Rect)>> {
+    let (reference, first) = (Reference::new(world), world.generation());
+    let ship_cells = 1..=MOST_SWELLING * world.population().max(LEAST_SWELLING_CELLS);
     let motion = loop {
-        later.advance(1, &())?;
-        match reference.motion_to(&later) {
+        world.advance(1, &())?;
+        match reference.motion_to(world) {
             Some(motion) if motion.moves() => break motion,
-            None if later.generation() - world.generation() < MAX_SHIP_PERIOD
-                && later.population() <= most_cells => {}
+            None if world.generation() - first < MAX_SHIP_PERIOD
+                && ship_cells.contains(&world.population()) => {}
             _ => return Ok(None),
         }
     };
+    let mut world = reference.world;
     let (vx, vy) = motion.velocity();
     let mut envelope = world.bounds().unwrap_or_default();
     for generation in 1..motion.period {

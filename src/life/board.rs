@@ -13,8 +13,8 @@ use fearless_simd::prelude::*;
 
 use super::bitmap::{Bitmap, bits_at, low_bits, set_bits_at};
 use super::cell_set::{BLOCK_ROWS, Block, CellSet, Visitor, area_of, places_in};
-use super::edges::Topology;
 use super::compiled::{Kernel, with_kernel};
+use super::edges::Topology;
 use super::kernel::{Logic, MOST_LANES, Words, count_ones, load, row_sum_at, store};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
@@ -239,16 +239,22 @@ fn step_rows<S: Simd>(
         // The last column runs on into the next row, and gives it the right words too.
         for column in (0..stride).step_by(lanes) {
             let (top, end) = (band + column, next.len().min(band + BAND_ROWS * stride));
-            let (mut above, mut here) = (row_sum_at(simd, &words[top..]), row_sum_at(simd, &words[top + stride..]));
+            let (mut above, mut here) =
+                (row_sum_at(simd, &words[top..]), row_sum_at(simd, &words[top + stride..]));
             let mask = load(simd, &on_board[column..]);
-            let rows = if end == next.len() { end.saturating_sub(top).div_ceil(stride) } else { BAND_ROWS };
+            let rows = if end == next.len() {
+                end.saturating_sub(top).div_ceil(stride)
+            } else {
+                BAND_ROWS
+            };
             logic.step(
                 simd,
                 0..rows,
                 next,
                 #[inline(always)]
                 |_, row| {
-                    let around = [above, here, row_sum_at(simd, &words[top + (row + 2) * stride..])];
+                    let around =
+                        [above, here, row_sum_at(simd, &words[top + (row + 2) * stride..])];
                     [_, above, here] = around;
                     around
                 },

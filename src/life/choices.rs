@@ -42,7 +42,10 @@ impl<S: Simd> Logic<S> for Choices<'_> {
             for member in 0..count {
                 let around = read(cells, first + member);
                 for cell in 0..9 {
-                    store::<S>(around[cell / 3].terms[cell % 3], &mut values[FIRST_CELL + 8 - cell].0[member * lanes..]);
+                    store::<S>(
+                        around[cell / 3].terms[cell % 3],
+                        &mut values[FIRST_CELL + 8 - cell].0[member * lanes..],
+                    );
                 }
                 let total = total(around);
                 for digit in 0..4 {
@@ -52,12 +55,20 @@ impl<S: Simd> Logic<S> for Choices<'_> {
             for (choice, number) in self.diagram.choices.iter().zip(INPUTS..MOST_VALUES) {
                 let [condition, yes, no] = choice.map(usize::from);
                 for at in (0..BATCH).map(|member| member * lanes) {
-                    let chosen = choose(load(simd, &values[condition].0[at..]), load(simd, &values[yes].0[at..]), load(simd, &values[no].0[at..]));
+                    let chosen = choose(
+                        load(simd, &values[condition].0[at..]),
+                        load(simd, &values[yes].0[at..]),
+                        load(simd, &values[no].0[at..]),
+                    );
                     store::<S>(chosen, &mut values[number].0[at..]);
                 }
             }
             for member in 0..count {
-                write(cells, first + member, load(simd, &values[usize::from(self.diagram.result)].0[member * lanes..]));
+                write(
+                    cells,
+                    first + member,
+                    load(simd, &values[usize::from(self.diagram.result)].0[member * lanes..]),
+                );
             }
         }
     }

@@ -6,7 +6,7 @@ use super::patch_step::Shortcuts;
 use crate::rules::{Family, Rule, Truth};
 
 // What a step of a block costs in steps of a block of Life, as measured on soups.
-const CHOICES_PER_WORK: u64 = 10;
+const CHOICES_PER_WORK: u64 = 7;
 /// Handling a byte a cell in place of a bit.
 const BYTES_WORK: u64 = 12;
 /// Summing a block with its border, and reading one band of a neighborhood from those sums.
@@ -40,7 +40,11 @@ impl Kernel {
             None => Compiled::Diagram(Diagram::new(table)),
         };
         let turns: Vec<_> = rule.tables().into_iter().map(compile).collect();
-        let choices = if let Some(Compiled::Diagram(diagram)) = turns.first() { diagram.choices.len() } else { 0 };
+        let choices = if let Some(Compiled::Diagram(diagram)) = turns.first() {
+            diagram.choices.len()
+        } else {
+            0
+        };
         let bits_work = 1 + (choices as u64).div_ceil(CHOICES_PER_WORK);
         Self {
             level: fearless_simd::Level::new(),
@@ -53,10 +57,12 @@ impl Kernel {
             block_work: match rule.family {
                 Family::Binary(_) => bits_work,
                 Family::Generations(..) => BYTES_WORK + 2 * bits_work,
-                Family::Table(_) => BYTES_WORK,
+                Family::Table(_) => 2 * BYTES_WORK,
                 // The border of a patch is up to three times as large as the patch.
                 Family::Larger(larger) => {
-                    BYTES_WORK + SUMS_WORK * (2 + u64::from(larger.range.min(32)) / 8) + BAND_WORK * larger.bands.len() as u64
+                    BYTES_WORK
+                        + SUMS_WORK * (2 + u64::from(larger.range.min(32)) / 8)
+                        + BAND_WORK * larger.bands.len() as u64
                 }
             },
         }
@@ -87,4 +93,3 @@ macro_rules! with_kernel {
     }};
 }
 pub(super) use with_kernel;
-

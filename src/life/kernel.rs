@@ -116,7 +116,8 @@ pub fn around_rows<S: Simd>([above, here, below]: Around<S>) -> Around<S> {
         up.terms[term] = one_row_up::<S>(above.terms[term], here.terms[term]);
         down.terms[term] = here.terms[term].slide::<1>(below.terms[term]);
     }
-    (up.ones, up.twos) = (one_row_up::<S>(above.ones, here.ones), one_row_up::<S>(above.twos, here.twos));
+    (up.ones, up.twos) =
+        (one_row_up::<S>(above.ones, here.ones), one_row_up::<S>(above.twos, here.twos));
     (down.ones, down.twos) = (here.ones.slide::<1>(below.ones), here.twos.slide::<1>(below.twos));
     [up, here, down]
 }
@@ -163,7 +164,12 @@ pub struct Conway;
 
 impl Counting for Conway {
     #[inline(always)]
-    fn next<S: Simd>(&self, _: S, [ones, twos, fours, _]: [Words<S>; 4], alive: Words<S>) -> Words<S> {
+    fn next<S: Simd>(
+        &self,
+        _: S,
+        [ones, twos, fours, _]: [Words<S>; 4],
+        alive: Words<S>,
+    ) -> Words<S> {
         // A total of 3, or of 4 around a live cell. Totals of 8 and 9 look like 0 and 1.
         choose(fours, alive & !ones & !twos, ones & twos)
     }
@@ -198,7 +204,12 @@ impl Table {
 
 impl Counting for Table {
     #[inline(always)]
-    fn next<S: Simd>(&self, simd: S, [ones, twos, fours, eights]: [Words<S>; 4], alive: Words<S>) -> Words<S> {
+    fn next<S: Simd>(
+        &self,
+        simd: S,
+        [ones, twos, fours, eights]: [Words<S>; 4],
+        alive: Words<S>,
+    ) -> Words<S> {
         let under_four =
             choose(twos, self.pair(simd, 2, ones, alive), self.pair(simd, 0, ones, alive));
         let under_eight =

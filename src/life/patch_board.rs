@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::cell_set::CellSet;
+use super::compiled::Kernel;
 use super::edges::Topology;
-use super::compiled::{Kernel};
 use super::patch::Patch;
 use super::patch_step::Scratch;
 use crate::geometry::Rect;

@@ -11,7 +11,7 @@ use crate::geometry::Rect;
 use crate::rules::{Family, Larger, RuleTree};
 
 /// So many looks into a rule's tree take as long as the step of one block of Life.
-const LOOKS_PER_WORK: u64 = 8;
+const LOOKS_PER_WORK: u64 = 6;
 
 /// What a table does to each state without a look into its tree. Each is whole vectors long.
 #[derive(Default)]
@@ -156,7 +156,11 @@ fn step_generations<S: Simd>(
         #[inline(always)]
         |_, vector| {
             let rows = &counted[vector * lanes..];
-            [row_sum_at(simd, rows), row_sum_at(simd, &rows[words..]), row_sum_at(simd, &rows[2 * words..])]
+            [
+                row_sum_at(simd, rows),
+                row_sum_at(simd, &rows[words..]),
+                row_sum_at(simd, &rows[2 * words..]),
+            ]
         },
         #[inline(always)]
         |chosen, vector, lives| store::<S>(lives, &mut chosen[vector * lanes..]),

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use foldhash::HashMap;
 
 use super::cell_set::{CellSet, EVERYWHERE, Place, StateVisitor, Visitor, area_of};
-use super::compiled::{Kernel};
+use super::compiled::Kernel;
 use super::patch::Patch;
 use super::patch_step::Scratch;
 use crate::geometry::Rect;

@@ -30,6 +30,10 @@ const MOST_CACHED_TILES: u64 = 4096;
 const UNCACHED_TILE_WORK: u64 = 3;
 /// Shorter advances than this leave HashLife nothing to skip.
 const MIN_TRIAL_GENERATIONS: u64 = 64;
+/// A soup is at its busiest in its first generations, which tell nothing of what tiles will spend
+/// later. They are waited for, unless that takes more than a few hundredths of a second.
+const CALMING_GENERATIONS: u64 = 400;
+const MOST_CALMING_WORK: u64 = 1_000_000;
 /// Sixteen generations are what the smallest square advances at once; HashLife is poor at fewer.
 const FIRST_LEAP_POWER: u32 = 4;
 /// A longer leap would need a square that is past the coordinate limit.
@@ -180,6 +184,7 @@ impl Plane {
             self.compress(settings)?;
         } else if left >= MIN_TRIAL_GENERATIONS
             && can_leap(settings)
+            && (now + done >= CALMING_GENERATIONS || self.tile_work >= MOST_CALMING_WORK)
             && fits_in_tiles(count, settings)
             && self.waste_allowed(per_generation.saturating_mul(left), 0) > trial_work
         {
@@ -308,7 +313,7 @@ fn out_of_memory(settings: &Settings) -> Error {
 mod tests {
     use super::*;
     use crate::life::Resources;
-    use crate::life::compiled::{Kernel};
+    use crate::life::compiled::Kernel;
     use crate::rules::Rule;
 
     /// The engine that holds an acorn at the end, and its cells.
@@ -319,7 +324,7 @@ mod tests {
         let mut plane = Plane::from_cells(Arc::new(acorn.into_iter().collect()), &settings);
         let mut left = generations;
         while left > 0 {
-            left -= plane.advance_some(0, step.min(left), &settings, &()).unwrap();
+            left -= plane.advance_some(generations - left, step.min(left), &settings, &()).unwrap();
         }
         (plane.engine.clone(), plane.read(|cells| Cells::of(cells)))
     }

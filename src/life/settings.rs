@@ -1,6 +1,6 @@
 //! What an engine needs besides its cells.
 
-use super::compiled::{Kernel};
+use super::compiled::Kernel;
 
 #[derive(Clone, Copy)]
 pub struct Resources {

@@ -1,7 +1,7 @@
 //! The engine that steps the infinite plane a generation at a time: tiles of bits, or patches of bytes.
 
 use super::cell_set::CellSet;
-use super::compiled::{Kernel};
+use super::compiled::Kernel;
 use super::patches::Patches;
 use super::tiles::Tiles;
 use crate::rules::Rule;

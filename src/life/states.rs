@@ -37,6 +37,7 @@ pub fn lowest(one: u8, other: u8) -> u8 {
 }
 
 /// A byte for each aligned square of 2^`level` cells a side: the lowest state above 0 in it.
+#[derive(PartialEq)]
 pub struct StateMap {
     /// The squares that it has, counted from the origin.
     pub squares: Rect,

@@ -6,8 +6,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::board::Board;
+use super::compiled::Kernel;
 use super::hashlife::{Halt, LeapLimit, SharedStore, Tree};
-use super::compiled::{Kernel};
+use super::patches::Patches;
 use super::tiles::Tiles;
 use super::{CellSet, Cells, Density, Edges, PixelGrid};
 use crate::geometry::Rect;
@@ -210,4 +211,45 @@ fn every_engine_paints_and_counts_the_same_cells() {
             assert!(seen.1 == counts, "case {case}");
         }
     }
+}
+
+#[test]
+fn patches_sleep_and_are_freed_and_agree_with_a_tree_of_states() {
+    let ship: Cells = [((0, 0), 2), ((0, 1), 2), ((1, 0), 1), ((1, 1), 1)].into_iter().collect();
+    let kernel = Kernel::new("/2/3".parse().unwrap());
+    let mut patches = Patches::new(&ship, &kernel);
+    (0..3000).for_each(|generation| _ = patches.step(&kernel, generation));
+    assert!(ship.shifted(3000, 0).equals(&patches) && patches.patch_count() < 12);
+
+    for (case, rule) in
+        (0..).zip(["345/2/4", "WireWorld", "Langtons-Ant", "23/3/9", "2-a/2ce3/3", "WireWorld"])
+    {
+        let (rng, mut kernel) =
+            (&mut Xoshiro256PlusPlus::seed_from_u64(case), Kernel::new(rule.parse().unwrap()));
+        if case % 2 == 1 {
+            kernel.level = fearless_simd::Level::baseline();
+        }
+        let cells: Cells = soup(rng)
+            .into_iter()
+            .map(|cell| (cell, rng.random_range(1..kernel.rule.states()) as u8))
+            .collect();
+        let mut patches = Patches::new(&cells, &kernel);
+        (0..150).for_each(|generation| _ = patches.step(&kernel, generation));
+        let shared = SharedStore::new(true);
+        let tree = leap(shared.tree_of(&cells), 0, 150, &kernel);
+        shared.collect_garbage();
+        assert!(tree.read(|tree| Cells::of(tree)).equals(&patches), "{rule}");
+        for level in 0..8 {
+            let window = Rect::new(-99, -70, 230, 150);
+            assert!(
+                tree.read(|tree| tree.paint_states(window, level))
+                    == patches.paint_states(window, level),
+                "{rule}"
+            );
+        }
+    }
+    let kernel = Kernel::new("WireWorld".parse().unwrap());
+    let mut wire =
+        Patches::new(&[((63, 63), 1), ((64, 64), 3)].into_iter().collect::<Cells>(), &kernel);
+    assert_eq!((0..6).map(|generation| wire.step(&kernel, generation)).last(), Some(0));
 }

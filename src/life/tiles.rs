@@ -253,7 +253,11 @@ fn step_tile<S: Simd>(
         #[inline(always)]
         |_, vector| {
             let row_below = (vector + 1) * lanes;
-            let under = if row_below == BLOCK_ROWS { [neighbor(5), neighbor(6), neighbor(7)] } else { middle };
+            let under = if row_below == BLOCK_ROWS {
+                [neighbor(5), neighbor(6), neighbor(7)]
+            } else {
+                middle
+            };
             let sums = [above, here, sum(simd, under, row_below)];
             [_, above, here] = sums;
             around_rows::<S>(sums)

@@ -7,10 +7,10 @@ use super::bitmap::Bitmap;
 use super::bounded::Bounded;
 use super::cell_set::{CellSet, StateVisitor, Visitor};
 use super::cells::Cells;
+use super::compiled::Kernel;
 use super::density::Density;
 use super::edges::{Join, Topology};
 use super::hashlife::Quadtree;
-use super::compiled::{Kernel};
 use super::plane::Plane;
 use super::settings::{Resources, Settings};
 use super::states::StateMap;
@@ -182,7 +182,8 @@ impl World {
     /// Whether it gets so far for no more than that `work`.
     pub fn can_afford(&self, generations: u64, work: u64, progress: &dyn Observer) -> Result<bool> {
         let mut later = self.clone();
-        while later.generation < self.generation + generations && later.work() - self.work() <= work {
+        while later.generation < self.generation + generations && later.work() - self.work() <= work
+        {
             later.advance(GENERATIONS_BETWEEN_CHECKS, progress)?;
         }
         Ok(later.work() - self.work() <= work)

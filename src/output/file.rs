@@ -41,7 +41,7 @@ pub fn check_not_input(path: &Path, inputs: &[&Path]) -> Result<()> {
     let Some(output) = handle(path) else { return Ok(()) };
     if inputs.iter().filter_map(|input| handle(input)).any(|input| input == output) {
         return Err(Error::usage(format!(
-            "{} is the seed or the font, and would be overwritten; choose another name",
+            "{} is the seed, its rule or the font, and would be overwritten; choose another name",
             path.display()
         )));
     }

@@ -33,7 +33,7 @@ pub use vector::drawing_of;
 
 use crate::error::Result;
 use crate::frame::{Frame, Rgba};
-use crate::scene::{BoardStyle, CellLayer, Content, MAX_LAYERS, Scene};
+use crate::scene::{BoardStyle, Content, MAX_LAYERS, Scene};
 use crate::text::{Paragraph, Typesetter};
 use crate::timeline::Snapshot;
 
@@ -55,8 +55,6 @@ impl CellPainter {
     fn new(scene: &Scene, palette: &mut Palette) -> Self {
         let (style @ BoardStyle { layout, layers, .. }, colors) = (&scene.board, scene.colors);
         // A rule may have more colors than a palette, so all but the first few give way if they must.
-        let colors_of =
-            |layers: &[CellLayer]| layers.iter().map(|layer| layer.color).collect::<Vec<_>>();
         let (first, others) = layers.split_at(layers.len().min(MAX_LAYERS));
         let mut entries: Vec<_> = first.iter().map(|layer| palette.index(layer.color)).collect();
         let numbering = Coloring::numbering(style);
@@ -64,13 +62,12 @@ impl CellPainter {
             if layout.has_grid() {
                 palette.index(colors.grid);
             }
-            palette.fit(&colors_of(others));
             return Self::Blended(Blender::new(*layout, numbering, layers, colors.grid, palette));
         };
         let strength = layout.grid.strength(layout.viewport.scale);
         let grid_color = palette.index(palette.blend(colors.dead, colors.grid, strength));
         let shapes = Shapes::new(layers, squares, grid_color, palette);
-        entries.extend(palette.fit(&colors_of(others)));
+        entries.extend(others.iter().map(|layer| palette.fit(layer.color)));
         let coloring = if shapes.is_some() { numbering } else { Coloring::new(style, entries) };
         Self::Sharp(Raster { squares, coloring, grid_color, shapes })
     }

@@ -78,18 +78,14 @@ impl Palette {
         color
     }
 
-    /// An entry for each of `colors`, which is exact if there is room for all.
-    pub fn fit(&mut self, colors: &[Rgba]) -> Vec<u8> {
-        self.entries_within(0, colors)
+    /// The entry of `color`, or if there is no room for it the nearest one.
+    pub fn fit(&mut self, color: Rgba) -> u8 {
+        self.nearest(color, if self.colors.len() < MAX_COLORS { 0 } else { u8::MAX })
     }
 
     /// An entry for each of `colors`. Similar ones share an entry, as few as the room allows.
     pub fn approximate(&mut self, colors: &[Rgba]) -> Vec<u8> {
-        self.entries_within(LEAST_TOLERANCE, colors)
-    }
-
-    fn entries_within(&mut self, mut tolerance: u8, colors: &[Rgba]) -> Vec<u8> {
-        let exact = self.colors.len();
+        let (exact, mut tolerance) = (self.colors.len(), LEAST_TOLERANCE);
         loop {
             let entry = |&color| {
                 Some(self.nearest(color, tolerance))

@@ -134,7 +134,7 @@ pub fn add_all(parsed: &mut ParsedPattern, rule: Rule, options: &SeedOptions) ->
         parsed.paths.extend(added.paths);
     }
     // An added seed may have evolved into any of the rule's states.
-    parsed.highest_state.1 = (rule.states() - 1) as u8;
+    states::allow_all(parsed, rule);
     parsed.pattern = Pattern::Cells(Arc::new(cells));
     Ok(())
 }

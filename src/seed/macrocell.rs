@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::parsed::{Format, ParsedPattern, check_memory, is_odd};
+use super::parsed::{Format, ParsedPattern, StatesSeen, check_memory, is_odd};
 use super::text::{self, Line, excerpt};
 use crate::error::Result;
 use crate::life::{Edges, Pattern, QuadtreeBuilder};
@@ -15,8 +15,8 @@ pub fn read(text: &str, max_memory: u64) -> Result<ParsedPattern> {
         .skip(1)
         .find(|line| !line.starts_with("#"))
         .is_some_and(|line| line.starts_with("1 "));
-    let (mut builder, mut rule, mut highest_state) =
-        (QuadtreeBuilder::new(has_states), None, (0, 1));
+    let (mut builder, mut rule, mut states) =
+        (QuadtreeBuilder::new(has_states), None, StatesSeen::default());
     let mut last = lines.next();
     for line in lines {
         match line.trimmed().as_bytes()[0] {
@@ -25,12 +25,7 @@ pub fn read(text: &str, max_memory: u64) -> Result<ParsedPattern> {
             }
             b'#' => rule = rule.or(line.rule()),
             b'.' | b'*' | b'$' if !has_states => builder.add_8x8(read_8x8(line)?),
-            _ => {
-                let highest = read_square(line, has_states, &mut builder)?;
-                if highest > highest_state.1 {
-                    highest_state = (line.number, highest);
-                }
-            }
+            _ => states.add(line.number, read_square(line, has_states, &mut builder)?),
         }
         check_memory(builder.bytes(), max_memory).map_err(|error| line.locate(error))?;
         last = Some(line);
@@ -50,7 +45,7 @@ pub fn read(text: &str, max_memory: u64) -> Result<ParsedPattern> {
             .take_while(|line| line.text.starts_with(['[', '#']))
             .any(|line| line.text.strip_prefix("#G").is_some_and(is_odd)),
         position,
-        highest_state,
+        states,
         format: Format::Named("macrocell"),
         ..ParsedPattern::new(Pattern::Tree(Arc::new(tree)), body, Edges::Infinite)
     })

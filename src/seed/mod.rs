@@ -156,15 +156,14 @@ impl Seed {
         parsed
             .warnings
             .extend(idle.iter().filter(|(idle, _)| *idle).map(|(_, warning)| warning.to_string()));
-        let ParsedPattern { pattern, rng_seed, warnings, paths, marked, highest_state, .. } =
-            parsed;
+        let ParsedPattern { pattern, rng_seed, warnings, paths, marked, states, .. } = parsed;
         Ok(Self {
             name: name.into(),
             reading,
             pattern,
             max_memory: options.max_memory,
             untouched,
-            highest_state: highest_state.1,
+            highest_state: states.highest(),
             marked: (marked.block_count() > 0).then(|| Arc::new(marked)),
             paths,
             has_words: options

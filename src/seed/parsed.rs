@@ -24,6 +24,27 @@ pub enum Format {
     },
 }
 
+/// Each state above 1 that is higher than all before it in a file, after the number of its line.
+#[derive(Default)]
+pub struct StatesSeen(Vec<(usize, u8)>);
+
+impl StatesSeen {
+    pub fn add(&mut self, line: usize, state: u8) {
+        if state > self.highest() {
+            self.0.push((line, state));
+        }
+    }
+
+    pub fn highest(&self) -> u8 {
+        self.0.last().map_or(1, |&(_, state)| state)
+    }
+
+    /// The first that `rule` does not have.
+    pub fn first_unknown_to(&self, rule: Rule) -> Option<(usize, u8)> {
+        self.0.iter().copied().find(|&(_, state)| u16::from(state) >= rule.states())
+    }
+}
+
 pub struct ParsedPattern {
     pub pattern: Pattern,
     /// Everything that the file spells out, dead cells included.
@@ -40,8 +61,7 @@ pub struct ParsedPattern {
     pub rule: Option<(usize, String)>,
     /// A rule file that follows the cells, after how many lines precede it.
     pub own_rule: Option<(usize, String)>,
-    /// The highest state, after the first line that has it.
-    pub highest_state: (usize, u8),
+    pub states: StatesSeen,
     /// The places that a History or Super file marks, whether they are alive or not.
     pub marked: Cells,
     /// The files that it was read from.
@@ -65,7 +85,7 @@ impl ParsedPattern {
             is_odd: false,
             rule: None,
             own_rule: None,
-            highest_state: (0, 1),
+            states: StatesSeen::default(),
             marked: Cells::default(),
             paths: Vec::new(),
             folder: None,

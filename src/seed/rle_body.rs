@@ -2,7 +2,7 @@
 
 use std::str::Chars;
 
-use super::parsed::{ParsedPattern, check_memory};
+use super::parsed::{ParsedPattern, StatesSeen, check_memory};
 use super::text::{Line, excerpt, is_blank};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
@@ -27,22 +27,21 @@ pub struct Body {
     cells_in_long_runs: i64,
     /// The line in hand.
     line: usize,
-    /// The highest state so far, after the first line that has it.
-    highest_state: (usize, u8),
+    states: StatesSeen,
     pub finished: bool,
     max_memory: u64,
 }
 
 impl Body {
     pub fn new(max_memory: u64) -> Self {
-        Self { max_memory, highest_state: (0, 1), ..Self::default() }
+        Self { max_memory, ..Self::default() }
     }
 
     pub fn finish(mut self) -> Result<ParsedPattern> {
         self.end_row(0)?;
         let body = Rect::new(0, 0, self.width, self.height);
         Ok(ParsedPattern {
-            highest_state: self.highest_state,
+            states: self.states,
             ..ParsedPattern::of_cells(self.cells, body, Edges::Infinite)
         })
     }
@@ -146,9 +145,7 @@ impl Body {
         }
         if state > 1 {
             self.cells.set_states_of_run(self.x + self.filled as i64, self.y, length, state);
-        }
-        if state > self.highest_state.1 {
-            self.highest_state = (self.line, state);
+            self.states.add(self.line, state);
         }
         if length <= 63 {
             self.word |= (u64::from(state > 0) * ((1 << length) - 1)) << self.filled;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::SeedOptions;
-use super::parsed::{Format, ParsedPattern, listed, split_suffix};
+use super::parsed::{Format, ParsedPattern, StatesSeen, listed, split_suffix};
 use super::rle_body::symbol_of;
 use crate::error::{Error, Result};
 use crate::life::{Cells, Pattern};
@@ -16,32 +16,40 @@ const LAST_SUPER_STATE: u8 = 25;
 const MARKED: [u8; 8] = [3, 4, 5, 7, 8, 18, 20, 22];
 
 pub fn fit(parsed: &mut ParsedPattern, rule: Rule, options: &SeedOptions) -> Result<()> {
-    let (line, highest) = parsed.highest_state;
-    let in_line = |error: Error| error.at(format_args!("line {line}"));
+    let highest = parsed.states.highest();
     let spellings = parsed.rule.iter().map(|(_, rule)| rule).chain(&options.rule);
     if (2..=LAST_SUPER_STATE).contains(&highest)
         && spellings.map(|rule| split_suffix(rule).0).any(has_marked_states)
     {
         return split_marks(parsed, options.max_memory);
-    } else if u16::from(highest) >= rule.states() && matches!(parsed.format, Format::MCell) {
+    }
+    let Some((line, unknown)) = parsed.states.first_unknown_to(rule) else { return Ok(()) };
+    if matches!(parsed.format, Format::MCell) {
         // MCell may keep the ages of cells as states, and Golly reads those as 1.
         let cells = parsed.pattern.read(|cells| listed(cells, options.max_memory))?;
         let known = |(cell, state): (_, u8)| {
             (cell, if u16::from(state) < rule.states() { state } else { 1 })
         };
         parsed.pattern = Pattern::Cells(Arc::new(cells.points_with_states().map(known).collect()));
-        parsed.highest_state.1 = (rule.states() - 1) as u8;
+        allow_all(parsed, rule);
+        return Ok(());
     }
-    check(parsed.highest_state.1, rule).map_err(in_line)
+    check(unknown, rule).map_err(|error| error.at(format_args!("line {line}")))
 }
 
-pub fn check(highest_state: u8, rule: Rule) -> Result<()> {
-    if u16::from(highest_state) < rule.states() {
+/// Notes that its cells may now be in any state of `rule`, and in no other.
+pub fn allow_all(parsed: &mut ParsedPattern, rule: Rule) {
+    parsed.states = StatesSeen::default();
+    parsed.states.add(0, (rule.states() - 1) as u8);
+}
+
+pub fn check(state: u8, rule: Rule) -> Result<()> {
+    if u16::from(state) < rule.states() {
         return Ok(());
     }
     Err(Error::input(format!(
-        "state {} ({highest_state}) belongs to a rule of more states, and {rule} has {}; give the right one with --rule",
-        symbol_of(highest_state),
+        "state {} ({state}) belongs to a rule of more states, and {rule} has {}; give the right one with --rule",
+        symbol_of(state),
         rule.states()
     )))
 }
@@ -62,6 +70,6 @@ fn split_marks(parsed: &mut ParsedPattern, max_memory: u64) -> Result<()> {
         alive.set_word(x, y, (state % 2).into());
         parsed.marked.set_word(x, y, MARKED.contains(&state).into());
     }
-    (parsed.pattern, parsed.highest_state.1) = (Pattern::Cells(Arc::new(alive)), 1);
+    (parsed.pattern, parsed.states) = (Pattern::Cells(Arc::new(alive)), StatesSeen::default());
     Ok(())
 }

@@ -124,7 +124,11 @@ fn names_are_listed_and_forgiving_and_files_win() {
     let list = String::from_utf8(lab.run("--list").stdout).unwrap();
     assert_eq!(
         list.lines().count(),
-        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/seeds")).unwrap().count()
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/seeds"))
+            .unwrap()
+            .flatten()
+            .filter(|file| file.path().extension().unwrap() == "rle")
+            .count()
     );
     assert!(list.lines().any(|line| line.split_whitespace().take(3).eq([
         "glider-gun",

@@ -30,7 +30,10 @@ mod pacing;
 mod panels;
 mod pictures;
 mod readers;
+mod rule_files;
 mod rules;
+mod state_model;
+mod states;
 mod time;
 #[cfg(unix)]
 mod tools;

@@ -159,7 +159,7 @@ fn odd_but_clear_files_are_read() {
         "Code: Select all\n\nx\u{a0}=\u{a0}3, y = 3, rule = B3/S23\nb2o$2o$bo!\n",
         "x = 3, y = 3, rule = B3/S23 b2o$2o$bo!",
         "#R -5 -5\n#P 5 5\n#Rake\nx = 3, y = 3\nbxy$2z$\n#C between\n.A!",
-        "x = 3, y = 3, rule = LifeHistory\nBAC$EA$DAB!",
+        "x = 3, y = 3, rule = LifeHistory\nB2A$2A$BAB!",
         "```\nx = 3, y = 3\nb2o$2o$bo!\n```\n",
         "!ragged\n.**\n**\n.*\n",
         "  .OO\n  OO\n  .O\n",
@@ -170,7 +170,7 @@ fn odd_but_clear_files_are_read() {
         "#Life 1.05\n#P\n.**\n**\n.*\n",
         "#R-pentomino\n#R pentomino\n#Replicator B36/S23\nx = 3, y = 3\nb2o$2o$bo!",
         "x = 3, y = 3, h = 0, v = -1, rule = B3/S23, color = red\nb02o$2o$bo!",
-        "x = 3, y = 3, rule = B3/S23History\n.2A$CA$BA!",
+        "x = 3, y = 3, rule = B3/S23History\n.2A$2A$BA!",
         "Try [CODE]x = 3, y = 3\nb2o$2o$bo![/CODE] today",
         "#C [[ THEME 2 ]] Copy and PASTE it\n#I like this one\nx = 3, y = 3\nb2o$2o$bo!",
         "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D words\n#L .2A$A\n#L A$.A\n",
@@ -250,8 +250,8 @@ fn what_would_be_misread_is_refused_by_name() {
     let lab = Lab::new();
     #[rustfmt::skip]
     let rules = [
-        ("B1a/S", "malformed"), ("345/2/4", "multi-state"), ("B2/S37H", "malformed"), ("B2a/S013V", "malformed"), ("MAPabc", "base64"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"), ("W111", "Wolfram"), ("MadeUpRule", "MadeUpRule"), ("B39/S23", "malformed"),
+        ("B1a/S", "malformed"), ("345/2/257", "256 states"), ("3/03/4", "no B0"), ("JvN29", "29- and 32-state"), ("LifeInvestigator", "Investigator"), ("B4/S3L", "triangular"), ("/2/3History", "adds marks"), ("B2/S37H", "malformed"), ("B2a/S013V", "malformed"), ("MAPabc", "base64"),
+        ("R5,C0,M1,S34..58,B34..145,NM", "Larger than Life"), ("R2,C2,S1,B2,NX", "only NM, NN and NC"), ("R2,C3,S1,B0", "B0"), ("W111", "Wolfram"), ("MadeUpRule", "MadeUpRule"), ("B39/S23", "malformed"),
         ("B3/S23:K0,68", "infinite axis"), ("B3/S23:S5,6", "malformed"), ("B3/S23:Q4", "malformed"),
     ];
     for (rule, cause) in rules {
@@ -267,7 +267,7 @@ fn what_would_be_misread_is_refused_by_name() {
         ("PK\x03\x04", "zip"),
         ("x = 6, y = 1, rule = B3/S23:T4,4\n6o!", "4x4 grid"),
         ("x = 3, y = 1\nABC!", "line 2: state B"),
-        ("x = 3, y = 1, rule = WireWorld\nABC!", "WireWorld"),
+        ("x = 3, y = 1, rule = WireWorld\nABD!", "WireWorld has 4"),
         ("x = 1, y = 1\nyX!", "state yX"),
         ("x = 2, y = 1, rule = LifeHistory\nAF!", "state 6"),
         ("x = 1, y = 1\n99999999999o!", "cell limit"),

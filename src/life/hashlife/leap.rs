@@ -90,7 +90,11 @@ impl Leap<'_> {
         }
         let is_base = level == if self.store.has_states { BASE_LEVEL } else { LEAF_LEVEL + 1 };
         self.work += nodes.len() as u64
-            * if level == LEAF_LEVEL + 1 && is_base { BASE_WORK * self.kernel.block_work } else { NODE_WORK };
+            * if level == LEAF_LEVEL + 1 && is_base {
+                BASE_WORK * self.kernel.block_work
+            } else {
+                NODE_WORK
+            };
         if is_base && self.store.has_states {
             return Ok(self.store.run_cells(nodes, &self.kernel.rule));
         } else if is_base {
@@ -198,7 +202,11 @@ fn step<S: Simd>(simd: S, logic: &mut impl Logic<S>, rows: &mut [u64]) {
         #[inline(always)]
         |rows, vector| {
             let below = &rows[(vector + 1) * lanes..];
-            let sums = [above, here, if below.is_empty() { here } else { row_sum(nothing, load(simd, below), nothing) }];
+            let sums = [
+                above,
+                here,
+                if below.is_empty() { here } else { row_sum(nothing, load(simd, below), nothing) },
+            ];
             [_, above, here] = sums;
             around_rows::<S>(sums)
         },

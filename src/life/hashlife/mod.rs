@@ -26,7 +26,7 @@ use square::{Square, Summaries};
 use store::Store;
 
 use super::cell_set::CellSet;
-use super::compiled::{Kernel};
+use super::compiled::Kernel;
 use crate::observer::Observer;
 
 /// With its key and its share of the map.
