@@ -33,14 +33,18 @@ impl Size {
     }
 }
 
+/// The two numbers of `WxH`.
+fn sides_in<N: FromStr>(text: &str) -> Option<(N, N)> {
+    let (width, height) = text.split_once(['x', 'X', '×'])?;
+    width.trim().parse().ok().zip(height.trim().parse().ok())
+}
+
 impl FromStr for Size {
     type Err = Error;
 
     /// Reads `WxH`.
     fn from_str(text: &str) -> Result<Self> {
-        let side = |text: &str| text.trim().parse().ok();
-        let sides = text.split_once(['x', 'X', '×']).and_then(|(w, h)| side(w).zip(side(h)));
-        let (width, height) = sides.ok_or_else(|| {
+        let (width, height) = sides_in(text).ok_or_else(|| {
             Error::usage(
                 "expected WIDTHxHEIGHT, such as 80x45, in whole numbers under the limit of 2^32",
             )
@@ -159,9 +163,8 @@ impl FromStr for Rect {
         let read = || {
             let (x, rest) = text.split_once(',')?;
             let (y, size) = rest.split_once(',')?;
-            let (width, height) = size.split_once(['x', 'X', '×'])?;
-            let [x, y, width, height] = [x, y, width, height].map(|text| text.trim().parse().ok());
-            Some(Self::new(x?, y?, width?, height?))
+            let (width, height) = sides_in(size)?;
+            Some(Self::new(x.trim().parse().ok()?, y.trim().parse().ok()?, width, height))
         };
         read().ok_or_else(|| {
             Error::usage("expected a box X,Y,WxH in whole cells, such as -10,0,80x45")

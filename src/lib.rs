@@ -59,6 +59,7 @@ mod life;
 mod observer;
 mod output;
 mod pipeline;
+mod png_mark;
 mod render;
 mod rules;
 mod scene;

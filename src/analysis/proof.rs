@@ -30,7 +30,7 @@ pub struct PeriodicCore {
 }
 
 pub enum Verdict {
-    Proven(PeriodicCore),
+    Proven(Box<PeriodicCore>),
     /// Ships may collide in this area, so it has to be watched as a part of the core.
     Watch(Rect),
     Unproven,
@@ -86,7 +86,8 @@ pub fn prove(
         return Ok(Verdict::Watch(area));
     }
     let fires = !new_ships.is_empty();
-    Ok(Verdict::Proven(PeriodicCore { world: later, cells: later_core, period, ships, fires }))
+    let core = PeriodicCore { world: later, cells: later_core, period, ships, fires };
+    Ok(Verdict::Proven(Box::new(core)))
 }
 
 /// The escaping ships that lie outside `window`, after all the other cells.

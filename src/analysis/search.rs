@@ -112,7 +112,7 @@ pub fn search(
             }
             if watched.take_if(|cells| cells.equals_within(&world, window)).is_some() {
                 match prove(&world, home, window, period, progress)? {
-                    Verdict::Proven(core) => return classify(seed, start, core, progress),
+                    Verdict::Proven(core) => return classify(seed, start, *core, progress),
                     Verdict::Watch(area) => home = home.union(area),
                     Verdict::Unproven => {}
                 }

@@ -34,11 +34,14 @@ pub struct Ship {
     pub motion: Motion,
 }
 
+/// The cells of a piece, with their states.
+type Shape = Vec<(Point, u8)>;
+
 /// The pieces of one world that were tried.
 #[derive(Default)]
 pub struct KnownShapes {
     /// For each, with its corner at the start: its motion and envelope if it is a ship.
-    flights: HashMap<Vec<(Point, u8)>, Option<(Motion, Rect)>>,
+    flights: HashMap<Shape, Option<(Motion, Rect)>>,
     /// What went into those that are none.
     wasted_work: u64,
 }

@@ -103,7 +103,7 @@ impl Time {
     }
 
     fn check_contradictions(&self) -> Result<()> {
-        let sets_generations = self.generations.is_some() || self.step > 1 || self.every_step;
+        let sets_generations = self.has_steps();
         let sets_ending = self.seamless || self.stop.is_some() || self.duration.is_some();
         let fault = if !self.keys.is_empty() && (sets_generations || sets_ending) {
             "--key sets the clip's times and generations, so it cannot go with -n, --step, --stop, \
@@ -125,14 +125,19 @@ impl Time {
         Err(Error::usage(fault))
     }
 
+    fn has_steps(&self) -> bool {
+        self.generations.is_some() || self.step > 1 || self.every_step
+    }
+
     pub(crate) fn has_keyed_views(&self) -> bool {
         self.keys.iter().any(|key| key.view.is_some())
     }
 
     /// Whether the user left it open which generations are drawn.
     pub(crate) fn is_natural(&self) -> bool {
-        let has_steps = self.generations.is_some() || self.step > 1 || self.every_step;
-        !has_steps && self.keys.is_empty() && self.stop.is_none_or(|stop| stop == Stop::Cycle)
+        !self.has_steps()
+            && self.keys.is_empty()
+            && self.stop.is_none_or(|stop| stop == Stop::Cycle)
     }
 }
 

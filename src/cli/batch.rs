@@ -119,11 +119,6 @@ fn check_outputs(args: &Args, sources: &[PathBuf]) -> Result<()> {
     if args.output.timeline.as_deref().is_some_and(|path| !naming::has_name(path)) {
         return usage("all seeds would share one --timeline; put {name} into it".into());
     }
-    // Names that differ only in letter case are one file on Windows and macOS.
-    let key = |path: &Path| match cfg!(any(windows, target_os = "macos")) {
-        true => PathBuf::from(path.to_string_lossy().to_lowercase()),
-        false => path.into(),
-    };
     let inputs: HashMap<_, _> =
         sources.iter().filter_map(|source| Some((source.canonicalize().ok()?, source))).collect();
     let mut outputs = HashMap::new();
@@ -136,15 +131,29 @@ fn check_outputs(args: &Args, sources: &[PathBuf]) -> Result<()> {
                 "{shown} would overwrite the seed {}; write to another folder",
                 other.display()
             ));
-        } else if let Some(other) = outputs.insert(key(&resolved), source) {
+        }
+        let alike: &mut Vec<(PathBuf, _)> =
+            outputs.entry(resolved.to_string_lossy().to_lowercase()).or_default();
+        let is_same =
+            |(other, _): &&(PathBuf, &PathBuf)| *other == resolved || ignores_case(&resolved);
+        if let Some((_, other)) = alike.iter().find(is_same) {
             return usage(format!(
                 "{} and {shown} would both be written to {}; rename one, or draw them apart",
                 other.display(),
                 path.display()
             ));
         }
+        alike.push((resolved, source));
     }
     Ok(())
+}
+
+/// Whether the disk that `path` would be on takes names that differ only in letter case for one.
+fn ignores_case(path: &Path) -> bool {
+    let folder = path.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(".".as_ref());
+    tempfile::NamedTempFile::with_prefix_in(".lifereel-", folder).is_ok_and(|probe| {
+        probe.path().file_name().is_some_and(|name| folder.join(name.to_ascii_uppercase()).exists())
+    })
 }
 
 /// Says which seed a message is about.

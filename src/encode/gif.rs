@@ -7,7 +7,7 @@ use gif::{DisposalMethod, Repeat};
 use super::changes::{Region, changed_region};
 use super::gif_coder::GifCoder;
 use super::lzw::Clearing;
-use super::runs::{Patch, Unchanged};
+use super::runs::{FramePart, Unchanged};
 use super::{Compressor, Encoder, Muxer, Packet, Properties, failed};
 use crate::error::Result;
 use crate::sink::Sink;
@@ -57,7 +57,7 @@ impl Encoder for Gif {
             let region = before
                 .map_or_else(|| Region::all_of(frame), |before| changed_region(before, frame));
             let unchanged =
-                coder.encode(Patch { frame, region: &region, before, clear: self.clear });
+                coder.encode(FramePart { frame, region: &region, before, clear: self.clear });
             bytes.extend(&coder.best);
             Ok(Packet { bytes, region, is_see_through: unchanged != Unchanged::Opaque })
         })

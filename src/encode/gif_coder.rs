@@ -6,7 +6,7 @@
 //! fitted to soups with cells of 1 to 30 pixels, with and without a grid.
 
 use super::lzw::{Alphabet, Clearing, PixelCoder, RunCoder};
-use super::runs::{Patch, RunCounts, Runs, Unchanged};
+use super::runs::{FramePart, RunCounts, Runs, Unchanged};
 
 // The limits below are the runs of the opaque frame, for each run of the see-through one.
 /// Below this the opaque frame is likely to be the smaller.
@@ -54,17 +54,17 @@ impl GifCoder {
         }
     }
 
-    /// Codes `patch` into `best`, and returns the way that it chose.
-    pub fn encode(&mut self, patch: Patch) -> Unchanged {
-        let counts = RunCounts::of(patch.before.unwrap_or(patch.frame), patch.frame, patch.region);
-        let is_likely_clear = patch.before.is_some() && counts.opaque >= EVEN_RATIO;
+    /// Codes `part` into `best`, and returns the way that it chose.
+    pub fn encode(&mut self, part: FramePart) -> Unchanged {
+        let counts = RunCounts::of(part.before.unwrap_or(part.frame), part.frame, part.region);
+        let is_likely_clear = part.before.is_some() && counts.opaque >= EVEN_RATIO;
         let likeliest = if is_likely_clear { Unchanged::Clear } else { Unchanged::Opaque };
-        self.code(patch, likeliest, counts);
+        self.code(part, likeliest, counts);
         std::mem::swap(&mut self.best, &mut self.trial);
         let (mut chosen, first_bytes) = (likeliest, self.best.len());
         for way in [Unchanged::Opaque, Unchanged::Clear, Unchanged::ClearUnlessPlain] {
-            if patch.before.is_some() && way != likeliest && has_chance(way, counts, first_bytes) {
-                self.code(patch, way, counts);
+            if part.before.is_some() && way != likeliest && has_chance(way, counts, first_bytes) {
+                self.code(part, way, counts);
                 if self.trial.len() < self.best.len() {
                     std::mem::swap(&mut self.best, &mut self.trial);
                     chosen = way;
@@ -74,15 +74,15 @@ impl GifCoder {
         chosen
     }
 
-    /// Codes `patch` into `trial`.
-    fn code(&mut self, patch: Patch, way: Unchanged, counts: RunCounts) {
+    /// Codes `part` into `trial`.
+    fn code(&mut self, part: FramePart, way: Unchanged, counts: RunCounts) {
         let run_length =
             counts.opaque_run_length * if way == Unchanged::Opaque { 1.0 } else { counts.opaque };
         if run_length < LEAST_RUN_LENGTH && way != Unchanged::ClearUnlessPlain {
-            patch.read_pixels(way, &mut self.pixels);
+            part.read_pixels(way, &mut self.pixels);
             self.by_pixels.encode(&self.pixels, &mut self.trial);
         } else {
-            self.runs.read(patch, way);
+            self.runs.read(part, way);
             self.by_runs.encode(&self.runs, &mut self.trial);
         }
     }

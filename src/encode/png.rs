@@ -10,10 +10,9 @@ use super::changes::Region;
 use super::{Compressor, Encoder, Muxer, Packet, Properties, failed};
 use crate::error::Result;
 use crate::frame::{Frame, SLACK};
+use crate::png_mark::{MARK, is_ours, text_of};
 use crate::sink::Sink;
 
-/// The text chunk that tells our frames from other people's pictures.
-const MARK: (&str, &str) = ("Software", "lifereel");
 /// The text chunk that tells a frame of a sequence from a picture that was made on its own.
 const ROLE_KEYWORD: &str = "Comment";
 const STILL_ROLE: &str = "still";
@@ -85,14 +84,10 @@ pub enum PngOrigin {
 pub fn png_origin(file: impl BufRead + Seek) -> Option<PngOrigin> {
     let reader = png::Decoder::new(file).read_info().ok()?;
     let info = reader.info();
-    let text = |keyword: &str| {
-        let chunk = info.uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == keyword)?;
-        Some(chunk.text.as_str())
-    };
-    if text(MARK.0) != Some(MARK.1) {
+    if !is_ours(info) {
         return None;
     }
-    let Some(role) = text(ROLE_KEYWORD) else {
+    let Some(role) = text_of(info, ROLE_KEYWORD) else {
         return Some(if info.is_animated() {
             PngOrigin::Still
         } else {

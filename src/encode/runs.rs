@@ -26,7 +26,7 @@ pub enum Unchanged {
 
 /// The part of a frame that is to be coded.
 #[derive(Clone, Copy)]
-pub struct Patch<'f> {
+pub struct FramePart<'f> {
     pub frame: &'f Frame,
     pub region: &'f Region,
     /// The frame that shows through wherever a pixel has the index `clear`.
@@ -34,7 +34,7 @@ pub struct Patch<'f> {
     pub clear: u8,
 }
 
-impl Patch<'_> {
+impl FramePart<'_> {
     /// Its pixels in reading order. No gap is given its color back.
     pub fn read_pixels(self, unchanged: Unchanged, pixels: &mut Vec<u8>) {
         let Self { before, frame, region, clear } = self;
@@ -72,7 +72,7 @@ impl Runs {
 
     pub fn read<'f>(
         &mut self,
-        Patch { before, frame, region, clear }: Patch<'f>,
+        FramePart { before, frame, region, clear }: FramePart<'f>,
         unchanged: Unchanged,
     ) {
         let frames = [before.unwrap_or(frame), frame];

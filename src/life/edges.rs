@@ -166,7 +166,7 @@ impl Topology {
 
 /// A bounded grid as a rule's suffix gives it, such as the `T30+7,20` of `B3/S23:T30+7,20`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Grid {
+pub struct GridSuffix {
     /// Its width and height, with 0 for an axis that has no end.
     pub(crate) bounded: Option<((i64, i64), Topology)>,
 }
@@ -195,7 +195,7 @@ impl Dimension {
     }
 }
 
-impl FromStr for Grid {
+impl FromStr for GridSuffix {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {

@@ -32,7 +32,7 @@ pub use board::check_board_size;
 pub use cell_set::CellSet;
 pub use cells::Cells;
 pub use density::{Density, PixelGrid};
-pub use edges::{Edges, Grid, Join, Topology};
+pub use edges::{Edges, GridSuffix, Join, Topology};
 pub use hashlife::QuadtreeBuilder;
 pub use kernel::block_totals;
 pub use marks::Marks;

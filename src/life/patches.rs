@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::cell_set::{CellSet, EVERYWHERE, Place, StateVisitor, Visitor, area_of};
 use super::compiled::Kernel;
@@ -47,9 +47,7 @@ impl Patches {
             scratch: Scratch::default(),
         };
         let _ = cells.visit_states(EVERYWHERE, &mut |place, states| {
-            let corner = area_of(place);
-            let patch =
-                new.patch_at((corner.x.div_euclid(new.side), corner.y.div_euclid(new.side)));
+            let patch = new.patch_at(Self::place_of(place, new.side));
             new.patches[patch].add_block(place, states);
             ControlFlow::Continue(())
         });
@@ -67,6 +65,21 @@ impl Patches {
     pub fn bytes_per_patch(range: i64) -> u64 {
         let side = Self::side_for(range);
         Patch::bytes_for(Rect::new(0, 0, side, side), range) + 2 * size_of::<Patch>() as u64
+    }
+
+    /// How many patches hold `cells`.
+    pub fn count_for(cells: &dyn CellSet, range: i64) -> u64 {
+        let mut places = HashSet::default();
+        cells.for_each_block(&mut |block, _| {
+            _ = places.insert(Self::place_of(block, Self::side_for(range)))
+        });
+        places.len() as u64
+    }
+
+    /// The column and row of the patch that holds a block.
+    fn place_of(block: Place, side: i64) -> Place {
+        let corner = area_of(block);
+        (corner.x.div_euclid(side), corner.y.div_euclid(side))
     }
 
     pub fn patch_count(&self) -> u64 {

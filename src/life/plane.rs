@@ -135,7 +135,9 @@ impl Plane {
     ) -> Result<u64> {
         loop {
             let advanced = match &self.engine {
-                Engine::Seed(cells) if fits_in_tiles(cells.block_count(), settings) => {
+                Engine::Seed(cells)
+                    if fits_in_tiles(Sparse::tiles_for(cells, settings.kernel.rule), settings) =>
+                {
                     self.engine = Engine::Tiles(Arc::new(Sparse::new(&**cells, &settings.kernel)));
                     0
                 }

@@ -1,6 +1,7 @@
 //! The engine that steps the infinite plane a generation at a time: tiles of bits, or patches of bytes.
 
 use super::cell_set::CellSet;
+use super::cells::Cells;
 use super::compiled::Kernel;
 use super::patches::Patches;
 use super::tiles::Tiles;
@@ -20,7 +21,14 @@ impl Sparse {
         }
     }
 
-    /// A tile is a block or a patch, and no block needs more than one for its own cells.
+    /// How many tiles hold `cells`. A tile is a block or a patch.
+    pub fn tiles_for(cells: &Cells, rule: Rule) -> u64 {
+        match rule.binary() {
+            Some(_) => cells.block_count(),
+            None => Patches::count_for(cells, rule.range()),
+        }
+    }
+
     pub fn bytes_per_tile(rule: Rule) -> u64 {
         match rule.binary() {
             Some(_) => Tiles::BYTES_PER_TILE,

@@ -35,9 +35,20 @@ pub fn check(path: &Path, inputs: &[&Path]) -> Result<()> {
     }
 }
 
+/// What tells a regular file from all others. The standard streams go by their Unix names on every system.
+fn handle(path: &Path) -> Option<Handle> {
+    let handle = match path.to_str() {
+        Some("/dev/stdin") => Handle::stdin(),
+        Some("/dev/stdout") => Handle::stdout(),
+        // Opening a named pipe to compare it would wait for its other end.
+        _ => path.is_file().then(|| Handle::from_path(path))?,
+    };
+    handle
+        .ok()
+        .filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
+}
+
 pub fn check_not_input(path: &Path, inputs: &[&Path]) -> Result<()> {
-    // Opening a named pipe to compare it would wait for its other end.
-    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let Some(output) = handle(path) else { return Ok(()) };
     if inputs.iter().filter_map(|input| handle(input)).any(|input| input == output) {
         return Err(Error::usage(format!(

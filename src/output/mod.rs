@@ -4,6 +4,7 @@ mod earlier;
 mod ffmpeg;
 mod file;
 mod folders;
+mod lock;
 mod numbering;
 mod sequence;
 mod target;
@@ -11,7 +12,7 @@ mod video;
 
 use std::ffi::OsStr;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use ffmpeg::{LEAST_VIDEO_SIDE, too_large_to_play};
 use file::StagedFile;
@@ -41,7 +42,7 @@ impl Output {
                 Ok(path.is_file())
             }
             Target::Sequence(numbering) => {
-                let _lock = sequence::lock(&numbering.folder);
+                let _lock = lock::lock(&numbering.folder);
                 Ok(!earlier::replaceable_frames(numbering, self.force, inputs)?.is_empty())
             }
         }
@@ -69,10 +70,14 @@ impl Output {
 
     /// Whether the file at `path` is, or may be, among those that it writes.
     pub(crate) fn would_write(&self, path: &Path) -> bool {
+        // A file that is yet to be made may be on a disk that ignores letter case.
+        let spelling = |path: &Path| {
+            std::path::absolute(path)
+                .ok()
+                .map(|path| PathBuf::from(path.to_string_lossy().to_lowercase()))
+        };
         let is_same = |one: &Path, other: &Path| {
-            same_file::is_same_file(one, other).unwrap_or_else(|_| {
-                std::path::absolute(one).ok() == std::path::absolute(other).ok()
-            })
+            same_file::is_same_file(one, other).unwrap_or_else(|_| spelling(one) == spelling(other))
         };
         match &self.target {
             Target::StandardOutput => path == Path::new("/dev/stdout"),

@@ -68,7 +68,10 @@ impl Numbering {
     pub fn ffmpeg_pattern(&self) -> Vec<u8> {
         let folder =
             Path::new(".").join(self.folder.strip_prefix(".").unwrap_or(&self.folder)).join("");
-        let start = [folder.as_os_str().as_encoded_bytes(), &self.prefix].concat();
+        // Windows takes slashes too, and no shell minds them.
+        let folder =
+            folder.as_os_str().as_encoded_bytes().replace(std::path::MAIN_SEPARATOR_STR, "/");
+        let start = [&folder[..], &self.prefix].concat();
         let number = if self.digits > 1 { format!("%0{}d", self.digits) } else { "%d".into() };
         [start.replace("%", "%%"), number.into(), self.suffix.replace("%", "%%")].concat()
     }

@@ -2,7 +2,7 @@
 //! end.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -10,17 +10,11 @@ use tempfile::TempDir;
 
 use super::earlier::replaceable_frames;
 use super::folders::{NewFolders, TEMPORARY_PREFIX};
+use super::lock::lock;
 use super::numbering::Numbering;
 use crate::error::{Error, Result};
 use crate::observer::{Observer, check_cancelled};
 use crate::sink::Sink;
-
-/// Keeps other runs from swapping frames in `folder`, where the file system can lock a folder.
-pub fn lock(folder: &Path) -> Option<File> {
-    // Opening a named pipe would wait for its other end.
-    let folder = folder.is_dir().then(|| File::open(folder))?.ok()?;
-    folder.lock().ok().map(|()| folder)
-}
 
 pub struct Sequence<'a> {
     numbering: &'a Numbering,

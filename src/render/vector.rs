@@ -27,11 +27,12 @@ pub fn drawing_of(scene: &Scene, snapshots: &[Snapshot]) -> Vec<Shape> {
                 shapes.push(Shape::Polygon(placed(&corners), color))
             }
             Content::Board { snapshot } => {
-                shapes.extend(Board { scene, snapshot: &snapshots[snapshot], area }.shapes())
+                shapes.extend(BoardShapes { scene, snapshot: &snapshots[snapshot], area }.shapes())
             }
             Content::NeighborCounts { snapshot, squares, ref digits } => {
                 shapes.extend(
-                    Board { scene, snapshot: &snapshots[snapshot], area }.counts(squares, digits),
+                    BoardShapes { scene, snapshot: &snapshots[snapshot], area }
+                        .counts(squares, digits),
                 );
             }
             Content::Callout { snapshot, ref callout } => {
@@ -96,13 +97,13 @@ fn centered(text: &Paragraph, [x, y, width, height]: Area, color: Rgba) -> Shape
     Shape::Text(text.clone(), corner, color)
 }
 
-struct Board<'b> {
+struct BoardShapes<'b> {
     scene: &'b Scene,
     snapshot: &'b Snapshot,
     area: Rect,
 }
 
-impl Board<'_> {
+impl BoardShapes<'_> {
     fn shapes(&self) -> Vec<Shape> {
         match &self.snapshot.shades {
             Some(pieces) => self.shaded_pixels(pieces),

@@ -26,7 +26,7 @@ const MOST_TRANSITIONS: usize = 1 << 20;
 const LONGEST_VARIABLE: usize = 1 << 12;
 
 /// A transition as it is written: the middle, the neighbors and the next state.
-struct Line {
+struct WrittenTransition {
     /// Each is the number of a list of states in [`Table::lists`].
     entries: Vec<usize>,
     /// The variables that it has more than once, in the order of their names. Each stands for one state at a time.
@@ -132,7 +132,7 @@ fn orders(symmetry: &str, neighbors: usize) -> Vec<Vec<usize>> {
     orders
 }
 
-fn words<'t>(text: &'t str) -> impl Iterator<Item = &'t str> {
+fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || ",{}".contains(c)).filter(|word| !word.is_empty())
 }
 
@@ -169,7 +169,7 @@ impl<'t> Table<'t> {
         Ok(())
     }
 
-    fn line(&self, text: &str) -> Result<Line, String> {
+    fn line(&self, text: &str) -> Result<WrittenTransition, String> {
         let (length, mut words) = (self.neighbors + 2, words(text).collect::<Vec<_>>());
         // States of one digit need no commas.
         if !text.contains(',')
@@ -195,16 +195,16 @@ impl<'t> Table<'t> {
                 "the next state is a variable that the rest of the transition does not have".into(),
             );
         }
-        Ok(Line { entries, bound })
+        Ok(WrittenTransition { entries, bound })
     }
 
     /// In how many ways its bound variables can be given states.
-    fn choices(&self, line: &Line) -> usize {
+    fn choices(&self, line: &WrittenTransition) -> usize {
         line.bound.iter().fold(1, |count, &list| count.saturating_mul(self.lists[list].len()))
     }
 
     /// Its entries in one of those ways, which are numbered in the order in which Golly tries them.
-    fn chosen(&self, line: &Line, mut choice: usize) -> Vec<usize> {
+    fn chosen(&self, line: &WrittenTransition, mut choice: usize) -> Vec<usize> {
         let mut entries = line.entries.clone();
         for &variable in &line.bound {
             let states = &self.lists[variable];

@@ -90,65 +90,10 @@ impl Page {
             shows_edges,
         };
         boards.check()?;
-        let mut bands_for = |width, height| {
-            Bands::new(picture, &subjects, constraints, (width, height), typesetter)
-        };
+        let bands_for = |size| Bands::new(picture, &subjects, constraints, size, typesetter);
         let (layouts, panels, bands) = match picture.size {
-            Some(size) => {
-                let (width, height) = (size.width() as usize, size.height() as usize);
-                let bands = bands_for(width.max(constraints.least_side), height)?;
-                let room =
-                    best_panels(picture, boards, hull_of(&subjects), (width, height), &bands)?;
-                let is_bare = boards.count == 1 && room.board == (width, height);
-                let fit = if is_bare {
-                    Fit::Bleed
-                } else if boards.is_sheet {
-                    Fit::Keep
-                } else {
-                    Fit::WholeCells
-                };
-                let layouts = lay_out(
-                    picture,
-                    &subjects,
-                    Room::Exactly(room.board.0 as i64, room.board.1 as i64),
-                    fit,
-                )?;
-                let has_bands = room.counter_height + room.graph_height > 0;
-                let panels = room.shrunk_to(
-                    largest(&layouts),
-                    if boards.is_sheet || !has_bands && boards.count > 1 {
-                        0
-                    } else {
-                        room.style.width
-                    },
-                );
-                (layouts, panels, bands)
-            }
-            None => {
-                let columns = match boards.given_columns(picture) {
-                    Some(columns) => columns,
-                    None if boards.count == 1 => 1,
-                    None => best_columns_on_slide(picture, boards, hull_of(&subjects))?,
-                };
-                let layouts = lay_out(picture, &subjects, boards.usual_room(columns), Fit::Keep)?;
-                let (board, rows) = (largest(&layouts), boards.count.div_ceil(columns));
-                let style = BandStyle::new(
-                    picture,
-                    (columns * board.0).max(LEAST_ANNOTATED_WIDTH),
-                    rows * board.1,
-                )?;
-                let mut panels = Panels::around(picture, boards, columns, board, style);
-                if panels.counter_height + panels.graph_height > 0 {
-                    panels = panels.shrunk_to(board, LEAST_ANNOTATED_WIDTH);
-                }
-                let (width, height) = panels.total_size();
-                check_sides(
-                    width as i128,
-                    height as i128,
-                    "use a smaller --cell, or fewer panels",
-                )?;
-                (layouts, panels, bands_for(width.max(LEAST_ANNOTATED_WIDTH), rows * board.1)?)
-            }
+            Some(size) => divide(picture, &subjects, boards, (size, constraints), bands_for)?,
+            None => assemble(picture, &subjects, boards, bands_for)?,
         };
         let (width, height) = match (picture.size, panels.total_size()) {
             (Some(size), _) => (size.width() as usize, size.height() as usize),
@@ -159,6 +104,57 @@ impl Page {
         let size = (width.max(constraints.least_side), height.max(constraints.least_side));
         Ok(Self { size, subjects, layouts, panels, bands, constraints })
     }
+}
+
+/// Divides a picture of a set size. `bands_for` makes the bands of a picture of about some size.
+fn divide(
+    picture: &Picture,
+    subjects: &[Subject],
+    boards: Boards,
+    (size, constraints): (Size, Constraints),
+    bands_for: impl FnOnce((usize, usize)) -> Result<Bands>,
+) -> Result<(Vec<Layout>, Panels, Bands)> {
+    let (width, height) = (size.width() as usize, size.height() as usize);
+    let bands = bands_for((width.max(constraints.least_side), height))?;
+    let room = best_panels(picture, boards, hull_of(subjects), (width, height), &bands)?;
+    let fit = if boards.count == 1 && room.board == (width, height) {
+        Fit::Bleed
+    } else if boards.is_sheet {
+        Fit::Keep
+    } else {
+        Fit::WholeCells
+    };
+    let layouts =
+        lay_out(picture, subjects, Room::Exactly(room.board.0 as i64, room.board.1 as i64), fit)?;
+    let has_bands = room.counter_height + room.graph_height > 0;
+    let may_narrow = boards.is_sheet || !has_bands && boards.count > 1;
+    let panels = room.shrunk_to(largest(&layouts), if may_narrow { 0 } else { room.style.width });
+    Ok((layouts, panels, bands))
+}
+
+/// Puts a picture whose size is not given together around its boards.
+fn assemble(
+    picture: &Picture,
+    subjects: &[Subject],
+    boards: Boards,
+    bands_for: impl FnOnce((usize, usize)) -> Result<Bands>,
+) -> Result<(Vec<Layout>, Panels, Bands)> {
+    let columns = match boards.given_columns(picture) {
+        Some(columns) => columns,
+        None if boards.count == 1 => 1,
+        None => best_columns_on_slide(picture, boards, hull_of(subjects))?,
+    };
+    let layouts = lay_out(picture, subjects, boards.usual_room(columns), Fit::Keep)?;
+    let (board, rows) = (largest(&layouts), boards.count.div_ceil(columns));
+    let style =
+        BandStyle::new(picture, (columns * board.0).max(LEAST_ANNOTATED_WIDTH), rows * board.1)?;
+    let mut panels = Panels::around(picture, boards, columns, board, style);
+    if panels.counter_height + panels.graph_height > 0 {
+        panels = panels.shrunk_to(board, LEAST_ANNOTATED_WIDTH);
+    }
+    let (width, height) = panels.total_size();
+    check_sides(width as i128, height as i128, "use a smaller --cell, or fewer panels")?;
+    Ok((layouts, panels, bands_for((width.max(LEAST_ANNOTATED_WIDTH), rows * board.1))?))
 }
 
 /// A view that is as wide and as high as any of theirs.

@@ -19,13 +19,13 @@ const LEAST_SQUARE_SIDE: u32 = 3;
 /// A grid needs this many squares each way, so that a frame or a cross is not taken for one.
 const LEAST_SQUARES: usize = 3;
 
-pub struct Squares {
+pub struct GridSquares {
     /// One pixel for each square.
     pub tones: GrayImage,
     pub line_tone: u8,
 }
 
-pub fn find(picture: &GrayImage) -> Option<Squares> {
+pub fn find(picture: &GrayImage) -> Option<GridSquares> {
     let (across, down) = step_lengths(picture);
     let found = SHARES_OF_LONGEST_STEP.map(|share| {
         largest_squares(picture, &intervals(&across, share), &intervals(&down, share))
@@ -37,7 +37,7 @@ fn largest_squares(
     picture: &GrayImage,
     across: &[Range<u32>],
     down: &[Range<u32>],
-) -> Option<Squares> {
+) -> Option<GridSquares> {
     let mut sides: Vec<u32> = across.iter().map(|interval| interval.end - interval.start).collect();
     sides.retain(|&side| side >= LEAST_SQUARE_SIDE);
     sides.sort_unstable();
@@ -109,7 +109,7 @@ fn squares_between(
     picture: &GrayImage,
     mut columns: Vec<Range<u32>>,
     mut rows: Vec<Range<u32>>,
-) -> Option<Squares> {
+) -> Option<GridSquares> {
     drop_margins(&mut columns, &rows, |x, y| picture[(x, y)][0]);
     drop_margins(&mut rows, &columns, |y, x| picture[(x, y)][0]);
     let spans_half =
@@ -131,7 +131,7 @@ fn squares_between(
     for y in lines_between(&rows) {
         crossings.extend(lines_between(&columns).map(|x| picture[(x, y)][0]));
     }
-    Some(Squares { tones, line_tone: median(&mut crossings) })
+    Some(GridSquares { tones, line_tone: median(&mut crossings) })
 }
 
 /// Drops the ends of `chain` that the lines between the squares of the `other` axis do not cross.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::life::{CellSet, Cells, Edges, Grid, Pattern};
+use crate::life::{CellSet, Cells, Edges, GridSuffix, Pattern};
 use crate::rules::Rule;
 
 /// How a file was read.
@@ -122,7 +122,7 @@ impl ParsedPattern {
 /// Whether `text` is a rule that can be run, with or without a bounded grid.
 pub fn is_rule(text: &str) -> bool {
     let (rule, grid) = split_suffix(text);
-    rule.parse::<Rule>().is_ok() && grid.is_none_or(|grid| grid.parse::<Grid>().is_ok())
+    rule.parse::<Rule>().is_ok() && grid.is_none_or(|grid| grid.parse::<GridSuffix>().is_ok())
 }
 
 pub fn split_suffix(rule: &str) -> (&str, Option<&str>) {

@@ -6,13 +6,14 @@ use image::{
     DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Pixel, Rgb,
 };
 
-use super::grid_lines::{self, Squares};
+use super::grid_lines::{self, GridSquares};
 use super::jpeg;
 use super::options::SeedOptions;
 use super::parsed::{Format, ParsedPattern};
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Size};
 use crate::life::{CellSet, Cells, Edges};
+use crate::png_mark;
 
 const MAX_SIDE: u32 = 16_384;
 const MIDDLE_TONE: u8 = 128;
@@ -41,21 +42,24 @@ pub fn read(bytes: &[u8], format: ImageFormat, options: &SeedOptions) -> Result<
     if format == ImageFormat::Jpeg && !jpeg::is_whole(bytes) {
         return Err(Error::input("the JPEG picture is cut short; download or save it again"));
     }
-    let picture = decode(bytes, format, options.max_memory).map_err(|cause| {
-        match &cause {
+    let picture =
+        decode(bytes, format, options.max_memory).map_err(|cause| refusal(format, cause))?;
+    Ok(of_image(picture, options, own_background(bytes)))
+}
+
+fn refusal(format: ImageFormat, cause: ImageError) -> Error {
+    let error = match cause {
         ImageError::Limits(_) => Error::limit(
-            "the picture is past the limit of 16,384 pixels a side, or an eighth of \
-             --max-memory; scale it down",
+            "the picture is past the limit of 16,384 pixels a side, or an eighth of --max-memory; scale it down",
         ),
         ImageError::Unsupported(_) => {
             Error::input(format!("this {format:?} picture is not supported; save it as PNG"))
         }
-        cause => Error::input(format!(
+        _ => Error::input(format!(
             "the {format:?} picture is damaged or cut short ({cause}); download or save it again"
         )),
-    }.because(cause)
-    })?;
-    Ok(of_image(picture, options, own_background(bytes)))
+    };
+    error.because(cause)
 }
 
 /// `background` is the tone of dead cells, if it is known.
@@ -117,7 +121,7 @@ fn live_pixels(mut tones: GrayImage, threshold: u8, light_is_alive: bool) -> Gra
 /// The live squares, and whether they are the light ones. They are with `invert`, or on a dark
 /// background: one that most squares have and that the lines are near, unless it is `known`.
 fn live_squares(
-    Squares { tones, line_tone }: Squares,
+    GridSquares { tones, line_tone }: GridSquares,
     invert: bool,
     known: Option<u8>,
 ) -> (GrayImage, bool) {
@@ -139,8 +143,7 @@ fn live_squares(
 fn own_background(bytes: &[u8]) -> Option<u8> {
     let reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
     let info = reader.info();
-    let is_ours = info.uncompressed_latin1_text.iter().any(|chunk| chunk.text == "lifereel");
-    let color = info.palette.as_ref().filter(|_| is_ours)?.first_chunk()?;
+    let color = info.palette.as_ref().filter(|_| png_mark::is_ours(info))?.first_chunk()?;
     Some(Rgb(*color).to_luma()[0])
 }
 

@@ -4,7 +4,7 @@ use super::options::SeedOptions;
 use super::parsed::ParsedPattern;
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Size};
-use crate::life::{Grid, MAX_COORDINATE, Topology, check_board_size};
+use crate::life::{GridSuffix, MAX_COORDINATE, Topology, check_board_size};
 use crate::rules::Rule;
 
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub struct Placement {
 impl Placement {
     pub fn new(
         parsed: &ParsedPattern,
-        grid: Option<Grid>,
+        grid: Option<GridSuffix>,
         rule: Rule,
         options: &SeedOptions,
     ) -> Result<Self> {

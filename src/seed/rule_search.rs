@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::parsed::{ParsedPattern, split_suffix};
 use super::{SeedOptions, detect, text};
 use crate::error::{Error, Result};
-use crate::life::Grid;
+use crate::life::GridSuffix;
 use crate::rules::{NumberedLine, Rule, RuleFile};
 
 /// The file's rule and bounded grid, each unless the options give their own. Rule files that are read are
@@ -15,7 +15,7 @@ use crate::rules::{NumberedLine, Rule, RuleFile};
 pub fn rule_and_grid(
     parsed: &mut ParsedPattern,
     options: &SeedOptions,
-) -> Result<(Rule, Option<Grid>)> {
+) -> Result<(Rule, Option<GridSuffix>)> {
     let (line, own) = parsed.rule.clone().unwrap_or_default();
     let (own_rule, own_grid) = split_suffix(&own);
     let (rule, grid) = options.rule.as_deref().map(split_suffix).unzip();

@@ -283,15 +283,14 @@ fn what_would_be_misread_is_refused_by_name() {
         ("{\"grid\": [[0, 1], [1, 1]]}", "JSON object; take its board out with: jq"),
         ("[code]o![/code] or [code]2o![/code]", "several [code] blocks"),
         (
-            "#MCell 4.20\n#GAME Generations\n#RULE 23/3/4\n#L AB\n",
-            "line 2: the MCell game 'Generations'",
+            "#MCell 4.20\n#GAME Weighted Life\n#RULE 23/3/4\n#L AB\n",
+            "line 2: the MCell game 'Weighted Life'",
         ),
-        ("#MCell 4.20\n#GAME Life\n#L AB\n", "line 3: state B"),
         ("xs5_33", "spells 4 cells"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "holds no cells"),
         ("..O\n. O O.\n", "space"),
         ("#Life 1.06\n0 0\n1\n", "line 3"),
-        ("[M2]\n1 0 1 2 0\n", "multi-state"),
+        ("[M2]\n1 0 1 2 0\n", "belongs to a rule of more states"),
         ("[M2]\n*$\n4 1 2 0 0\n", "line 3"),
         ("[M2]\n*$\n4 1 0 0 0\n.*$\n", "cut short"),
     ];

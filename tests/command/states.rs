@@ -180,6 +180,11 @@ fn loops_ships_and_endings_go_by_states() {
         lab.say("ship.rle --add ship.rle@-9,0,rot180 --dry-run")
             .contains("settled at generation 0")
     );
+    lab.write(
+        "wide.rle",
+        format!("x = 900, y = 900, rule = R500,C2,S0-9,B1\n{}!", "900o$".repeat(900)),
+    );
+    assert_eq!(lab.dry("wide.rle --from 1 -n 0 --max-memory 400MB")["population"], 4);
     // The ant's highway gains 12 cells in each lap of 104 steps, however far it has gone.
     let filled = |laps: u64| {
         let report =

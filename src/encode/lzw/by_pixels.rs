@@ -64,6 +64,7 @@ impl PixelCoder {
             let (tables, misses) = (&mut self.tables.as_chunks_mut().0[..N], &mut self.misses[..N]);
             if done < length {
                 let parts = parts.map(|pixels| &pixels[done..end]);
+                #[allow(clippy::needless_range_loop, reason = "it reads every part at this place")]
                 for at in 0..end - done {
                     for part in 0..N {
                         (strings[part], entries[part]) = feed(

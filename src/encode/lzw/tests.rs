@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::encode::changes::Region;
-use crate::encode::runs::{Patch, Runs, Unchanged};
+use crate::encode::runs::{FramePart, Runs, Unchanged};
 use crate::frame::Frame;
 
 /// Rows of random runs, some of them repeated, in parts that differ in how busy they are.
@@ -55,7 +55,7 @@ fn random_frames_come_back_from_an_independent_decoder() {
                 (random_frame(rng, colors), Runs::default(), Vec::new());
             let region = Region::all_of(&frame);
             runs.read(
-                Patch { frame: &frame, region: &region, before: None, clear: 0 },
+                FramePart { frame: &frame, region: &region, before: None, clear: 0 },
                 Unchanged::Opaque,
             );
             lzw.encode(&runs, &mut stream);
