@@ -62,7 +62,7 @@ impl Search<'_> {
             return self.read(&path);
         }
         let shown = |folder: &PathBuf| {
-            if folder == "" { "'.'".into() } else { format!("'{}'", folder.display()) }
+            if folder == Path::new("") { "'.'".into() } else { format!("'{}'", folder.display()) }
         };
         let places = match self.folders.iter().map(shown).collect::<Vec<_>>() {
             folders if folders.is_empty() => format!("no folder was searched for {name}.rule"),

@@ -7,13 +7,15 @@
 //! one code, so a repeated row that reaches the state it had at the same run before just copies
 //! what followed.
 
+use std::hint::select_unpredictable;
+
 use super::{Alphabet, TABLE_SIZE};
 use crate::encode::runs::{Run, Runs};
 
 /// A chain is its place in `links`, shifted left by this, and its length.
 const LENGTH_BITS: u32 = 13;
 /// Most chains stay shorter than this; a longer one moves to a place of twice the size.
-const FIRST_CAPACITY: usize = 8;
+const FIRST_CAPACITY: usize = 16;
 /// About how many codes a full table saves on the rows that follow, beside a new one.
 const WORTH_OF_FULL_TABLE: usize = 512;
 
@@ -21,9 +23,10 @@ pub struct RunCoder {
     alphabet: Alphabet,
     /// By color, then by code. The clear code stands for the empty string.
     chains: Vec<u32>,
+    /// A chain starts in the place of its first code. Those that outgrew it lie after all these.
     links: Vec<u16>,
-    /// The chains that have to be emptied for a new table.
-    touched: Vec<u32>,
+    /// For each code, the chain that holds it, which has to be emptied for a new table.
+    owners: Box<[u32; TABLE_SIZE]>,
     next_code: usize,
     /// The length of `codes` at which this table has to be cleared.
     table_end: usize,
@@ -37,8 +40,8 @@ impl RunCoder {
         Self {
             alphabet,
             chains: vec![0; TABLE_SIZE << alphabet.color_bits],
-            links: Vec::new(),
-            touched: Vec::new(),
+            links: vec![0; TABLE_SIZE * FIRST_CAPACITY],
+            owners: Box::new([0; TABLE_SIZE]),
             next_code: 0,
             table_end: 0,
             codes: Vec::new(),
@@ -54,9 +57,10 @@ impl RunCoder {
     #[cold]
     fn renew(&mut self) -> u16 {
         let clear = self.alphabet.clear_code();
-        self.touched.drain(..).for_each(|chain| self.chains[chain as usize] = 0);
-        self.links.clear();
-        // Empty chains point at the first link, so there has to be one.
+        for &chain in &self.owners[..self.next_code] {
+            self.chains[chain as usize] = 0;
+        }
+        self.links.truncate(TABLE_SIZE * FIRST_CAPACITY);
         for color in 0..clear {
             self.append(usize::from(color) * TABLE_SIZE + usize::from(clear), color);
         }
@@ -66,20 +70,26 @@ impl RunCoder {
         clear
     }
 
-    #[inline]
+    /// Whether a chain is empty is a toss-up, so nothing here branches on it.
+    #[inline(always)]
     fn append(&mut self, chain: usize, code: u16) {
-        let (mut start, length) = unpack(self.chains[chain]);
-        if length == 0 {
-            self.touched.push(chain as u32);
-            start = self.links.len();
-            self.links.extend([0; FIRST_CAPACITY]);
-        } else if length >= FIRST_CAPACITY && length.is_power_of_two() {
-            let old = std::mem::replace(&mut start, self.links.len());
-            self.links.extend_from_within(old..old + length);
-            self.links.resize(start + 2 * length, 0);
+        let (start, length) = unpack(self.chains[chain]);
+        let mut start = select_unpredictable(length == 0, usize::from(code) * FIRST_CAPACITY, start);
+        if length.max(FIRST_CAPACITY - 1).is_power_of_two() {
+            start = self.move_chain(start, length);
         }
         self.links[start + length] = code;
+        self.owners[usize::from(code) % TABLE_SIZE] = chain as u32;
         self.chains[chain] = (start << LENGTH_BITS | (length + 1)) as u32;
+    }
+
+    /// Returns the start of a copy with twice the room.
+    #[cold]
+    fn move_chain(&mut self, start: usize, length: usize) -> usize {
+        let new_start = self.links.len();
+        self.links.extend_from_within(start..start + length);
+        self.links.resize(new_start + 2 * length, 0);
+        new_start
     }
 
     /// Reads a run after the string `state`, which must end in another color, and returns the new
@@ -93,7 +103,7 @@ impl RunCoder {
                 return self.links[start + length - 1];
             }
             let longest = self.links[(start + known).saturating_sub(1)];
-            self.codes.push(if known == 0 { state } else { longest });
+            self.codes.push(select_unpredictable(known == 0, state, longest));
             if self.codes.len() == self.table_end {
                 self.renew();
             } else if !self.is_full() {
@@ -104,11 +114,28 @@ impl RunCoder {
         }
     }
 
-    fn feed_all(&mut self, mut state: u16, runs: &[Run]) -> u16 {
-        for run in runs {
+    /// Reads runs for as long as the table knows the string, and returns the state after them.
+    #[inline(always)]
+    fn follow(&self, state: u16, runs: &mut &[Run]) -> u16 {
+        let (chains, links) = (self.chains.as_chunks::<TABLE_SIZE>().0, &self.links[..]);
+        let mut state = usize::from(state);
+        while let [run, rest @ ..] = runs {
+            let (start, known) = unpack(chains[usize::from(run.color)][state]);
+            let last = usize::from(run.length) - 1;
+            if last >= known {
+                break;
+            }
+            (state, *runs) = (links[last..][start].into(), rest);
+        }
+        state as u16
+    }
+
+    fn feed_all(&mut self, mut state: u16, mut runs: &[Run]) -> u16 {
+        loop {
+            state = self.follow(state, &mut runs);
+            let Some(run) = runs.split_off_first() else { return state };
             state = self.feed(state, run.color, run.length.into());
         }
-        state
     }
 
     /// Reads the inner runs of a row while the table is full, and makes it the reference row.
@@ -174,7 +201,7 @@ impl RunCoder {
 
     /// Reads a run that may span many rows, with a new table if the full one is poor at it.
     fn feed_long(&mut self, mut state: u16, color: u8, length: usize) -> u16 {
-        if self.is_full() {
+        if length > WORTH_OF_FULL_TABLE && self.is_full() {
             let (_, longest) = unpack(
                 self.chains
                     [usize::from(color) * TABLE_SIZE + usize::from(self.alphabet.clear_code())],

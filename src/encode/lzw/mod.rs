@@ -62,15 +62,18 @@ impl Alphabet {
         bytes[0] = self.color_bits as u8;
         let (mut at, mut pending, mut pending_bits) = (1, 0u64, 0);
         let mut put = |codes: &[u16], bits: u32| {
-            for group in codes.chunks(4) {
-                for &code in group {
-                    pending |= u64::from(code) << pending_bits;
-                    pending_bits += bits;
-                }
+            let mut put_bits = |value: u64, count: u32| {
+                (pending, pending_bits) = (pending | value << pending_bits, pending_bits + count);
                 bytes[at..at + 8].copy_from_slice(&pending.to_le_bytes());
                 at += pending_bits as usize / 8;
                 (pending, pending_bits) = (pending >> (pending_bits & !7), pending_bits & 7);
+            };
+            let (fours, rest) = codes.as_chunks::<4>();
+            for four in fours {
+                let [a, b, c, d] = four.map(u64::from);
+                put_bits(a | b << bits | (c | d << bits) << (2 * bits), 4 * bits);
             }
+            rest.iter().for_each(|&code| put_bits(code.into(), bits));
         };
         let clear = self.clear_code();
         put(&all_codes[..1], self.color_bits + 1);
