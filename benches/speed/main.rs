@@ -23,8 +23,9 @@ mod cli {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 11] = [
+    let sections: [(&str, fn()); 12] = [
         ("ffmpeg", peers::beside_ffmpeg),
+        ("video", peers::video),
         ("gifsicle", peers::beside_gifsicle),
         ("bgolly", peers::beside_bgolly),
         ("rules", peers::other_rules),

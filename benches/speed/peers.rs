@@ -11,6 +11,11 @@ use crate::stopwatch::{bytes, heading, millis, peak_megabytes, run};
 pub const PATTERNS: &str = "/usr/share/golly/Patterns";
 const RULES: &str = "/usr/share/golly/Rules";
 const FFMPEG: &str = "ffmpeg -v error -y";
+const WITH_PALETTE: &str = "-i palette.png -lavfi paletteuse=dither=none:diff_mode=rectangle";
+/// What one would choose for flat pictures without tuning.
+const USUAL_H264: &str = "-c:v libx264 -preset veryfast -tune animation -crf 15";
+const USUAL_VP9: &str =
+    "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -tune-content screen -row-mt 1";
 
 fn compare(job: &str, peer: &str, ours: &str, target: &str) {
     let (peer, ours) = (millis(peer), millis(ours));
@@ -49,17 +54,15 @@ pub fn beside_ffmpeg() {
     heading("200 frames | ffmpeg, ms | lifereel, ms | Times faster | Target");
     write_palette("palette.png");
     for (columns, rows, cell, grid, target) in [
-        (240, 135, 8, 1, "40"),
-        (192, 108, 10, 1, "40"),
+        (240, 135, 8, 1, "100"),
+        (192, 108, 10, 1, "100"),
         (50, 50, 14, 1, "40"),
         (500, 500, 2, 0, "10"),
     ] {
         let (life, draw, ours) = prepare(columns, rows, cell, grid);
         let peer = match grid {
             0 => format!("{life},format=gray,{draw} -pix_fmt gray"),
-            _ => format!(
-                "{life},{draw} -i palette.png -lavfi paletteuse=dither=none:diff_mode=rectangle"
-            ),
+            _ => format!("{life},{draw} {WITH_PALETTE}"),
         };
         let job = format!("GIF, {columns}x{rows} at {cell} pixels");
         compare(
@@ -70,6 +73,14 @@ pub fn beside_ffmpeg() {
         );
         assert!(tenth_frame("peer.gif") == tenth_frame("ours.gif"), "{job}: the pixels differ");
     }
+
+    let (life, draw, ours) = prepare(160, 90, 12, 1);
+    compare(
+        "GIF with `--neighbors`, 160x90 at 12 pixels, beside a plain one",
+        &format!("{life},{draw} {WITH_PALETTE} -frames:v 200 peer.gif"),
+        &format!("{ours} --neighbors -o ours.gif"),
+        "25",
+    );
 
     let (life, draw, ours) = prepare(240, 135, 8, 1);
     fs::create_dir_all("peer").expect("a writable folder");
@@ -82,19 +93,6 @@ pub fn beside_ffmpeg() {
     compare("The same, while we zoom out threefold", &peer, zoom, "15");
     let peer = format!("{life},{draw} -pix_fmt yuv420p -frames:v 200 -f yuv4mpegpipe -");
     compare("y4m into a pipe, 1080p", &peer, &format!("{ours} -o - --format y4m"), "6");
-
-    // The command that a sequence's report shows ends with the settings that our own MP4s use.
-    let report = run(&format!("{ours} -o ours/"));
-    let settings =
-        &report[report.find("-c:v").expect("a codec")..report.rfind("./").expect("a file")];
-    run(&format!("{ours} -o ready.y4m"));
-    compare(
-        "MP4, beside encoding a ready file",
-        &format!("{FFMPEG} -i ready.y4m {settings} peer.mp4"),
-        &format!("{ours} -o ours.mp4"),
-        "0.87",
-    );
-    fs::remove_file("ready.y4m").expect("a writable folder");
 
     run(&format!("{ours} -o ours.gif"));
     run(&format!("{ours} -o ours.apng"));
@@ -111,6 +109,41 @@ pub fn beside_ffmpeg() {
             bytes(ours) as f64 / bytes(other) as f64
         );
     }
+}
+
+/// Beside ffmpeg encoding ready frames.
+pub fn video() {
+    heading("200 frames of 1080p | ffmpeg, ms | lifereel, ms | Times faster | Bytes, share | Luma dB, theirs and ours");
+    let (_, _, soup) = prepare(240, 135, 8, 1);
+    for (clip, job) in [
+        ("Soup", soup.as_str()),
+        ("Glider gun", "lifereel glider-gun -n 199 --stop never --size 1080p --counter --theme dark"),
+        ("Zoom over a soup", "lifereel board.rle --size 1080p --key 0:0:80,45,80x45 --key 6.633:199:fit"),
+    ] {
+        run(&format!("{job} -o ready.y4m"));
+        for (format, settings) in [("mp4", USUAL_H264), ("webm", USUAL_VP9)] {
+            let files = ["peer", "ours"].map(|maker| format!("{maker}.{format}"));
+            let peer = millis(&format!("{FFMPEG} -i ready.y4m {settings} {}", files[0]));
+            let ours = millis(&format!("{job} -o {}", files[1]));
+            let share = bytes(&files[1]) as f64 / bytes(&files[0]) as f64;
+            let [peer_quality, our_quality] = files.map(|file| luma_decibels(&file));
+            println!(
+                "| {clip}, {format} | {peer:.0} | {ours:.0} | {:.2} | {share:.2} | \
+                 {peer_quality:.1}, {our_quality:.1} |",
+                peer / ours
+            );
+        }
+    }
+    fs::remove_file("ready.y4m").expect("a writable folder");
+}
+
+/// The peak signal-to-noise ratio of a video of `ready.y4m`.
+fn luma_decibels(video: &str) -> f64 {
+    // Frames are paired by number, since WebM rounds their times.
+    let filters = "[0]settb=1,setpts=N[a];[1]settb=1,setpts=N[b];[a][b]psnr";
+    let said = run(&format!("ffmpeg -i {video} -i ready.y4m -lavfi '{filters}' -f null -"));
+    let (_, figures) = said.split_once("PSNR y:").expect("a ratio");
+    figures.split(' ').next().and_then(|luma| luma.parse().ok()).expect("a number")
 }
 
 pub fn beside_gifsicle() {
@@ -145,7 +178,7 @@ pub fn beside_bgolly() {
     Soup::new(8100, 8100, 0.5).write_rle("soup-50MB.rle", None);
     let (quick, hash, far) = ("QuickLife", "HashLife", 1 << 20);
     let cases = [
-        ("torus-1536.rle", 600, quick, "20"),
+        ("torus-1536.rle", 600, quick, "40"),
         ("soup-1024.rle", 5000, quick, "2"),
         ("soup-5MB.rle", 0, quick, ""),
         ("soup-50MB.rle", 0, quick, "2"),
@@ -155,8 +188,9 @@ pub fn beside_bgolly() {
         ("HashLife/metapixel-p216-gun.mc.gz", far, hash, ""),
         ("HashLife/hexadecimal.mc.gz", far, hash, ""),
         ("HashLife/metacatacryst.mc", far, hash, ""),
-        ("HashLife/broken-lines.mc", far, hash, ""),
-        ("HashLife/jagged2.mc", far, hash, ""),
+        ("HashLife/broken-lines.mc", far, hash, "2"),
+        ("HashLife/jagged.mc", far, hash, "2"),
+        ("HashLife/totalperiodic.mc", far, hash, "2"),
     ];
     for (file, generation, algorithm, target) in cases {
         let path = if file.contains('/') { format!("{PATTERNS}/{file}") } else { file.into() };

@@ -185,7 +185,7 @@ impl RunCoder {
                 state = self.feed_long(state, color, waiting);
                 state = if reference_table == Some(self.table_end) {
                     self.feed_repeat(state, inner)
-                } else if self.is_full() {
+                } else if self.is_full() && passes > 1 {
                     reference_table = Some(self.table_end);
                     self.feed_reference(state, inner)
                 } else {
