@@ -113,12 +113,20 @@ pub fn beside_ffmpeg() {
 
 /// Beside ffmpeg encoding ready frames.
 pub fn video() {
-    heading("200 frames of 1080p | ffmpeg, ms | lifereel, ms | Times faster | Bytes, share | Luma dB, theirs and ours");
+    heading(
+        "200 frames of 1080p | ffmpeg, ms | lifereel, ms | Times faster | Bytes, share | Luma dB, theirs and ours",
+    );
     let (_, _, soup) = prepare(240, 135, 8, 1);
     for (clip, job) in [
         ("Soup", soup.as_str()),
-        ("Glider gun", "lifereel glider-gun -n 199 --stop never --size 1080p --counter --theme dark"),
-        ("Zoom over a soup", "lifereel board.rle --size 1080p --key 0:0:80,45,80x45 --key 6.633:199:fit"),
+        (
+            "Glider gun",
+            "lifereel glider-gun -n 199 --stop never --size 1080p --counter --theme dark",
+        ),
+        (
+            "Zoom over a soup",
+            "lifereel board.rle --size 1080p --key 0:0:80,45,80x45 --key 6.633:199:fit",
+        ),
     ] {
         run(&format!("{job} -o ready.y4m"));
         for (format, settings) in [("mp4", USUAL_H264), ("webm", USUAL_VP9)] {

@@ -15,6 +15,9 @@ use crate::life::{Bitmap, CellSet, StateMap, World};
 use crate::observer::Observer;
 use crate::rules::Rule;
 
+/// A pixel that is so many cells wide hides most of an age or a trail, so it skips generations of them.
+const LEAST_CELLS_TO_SKIP: u64 = 8;
+
 /// What a snapshot holds besides the frame's own cells.
 #[derive(Clone, Copy, Default)]
 pub struct Detail {
@@ -82,8 +85,9 @@ enum Past {
 pub struct Sampler {
     detail: Detail,
     world: World,
-    /// Latest first.
-    past: VecDeque<Past>,
+    /// With their generations, latest first. They include all recent multiples of `stride`.
+    past: VecDeque<(u64, Past)>,
+    stride: u64,
     /// At generation 0, and as it is now.
     overlay: (Overlay, Overlay),
     shader: Shader,
@@ -98,6 +102,7 @@ impl Sampler {
             world,
             overlay,
             past: VecDeque::new(),
+            stride: 1,
             shader: Shader::default(),
             latest: None,
         }
@@ -122,15 +127,7 @@ impl Sampler {
             _ => {}
         }
         let camera = (viewport, timeline.camera_moves());
-        self.world.advance_to(generation.saturating_sub(self.detail.history), progress)?;
-        while self.world.generation() < generation {
-            self.past.push_front(match timeline.camera_moves() {
-                true => Past::Whole(self.world.clone()),
-                false => Past::Sampled(sample(&mut self.shader, &self.world, camera, false)),
-            });
-            self.past.truncate(self.detail.history as usize);
-            self.world.advance(1, progress)?;
-        }
+        self.run_to(generation, timeline, camera, progress)?;
         // The shades of a loop have to come round too.
         let adapts = timeline.loop_period.is_none();
         let Sample { cells, mut shades } = sample(&mut self.shader, &self.world, camera, adapts);
@@ -145,8 +142,9 @@ impl Sampler {
         for set in self.overlay.1.sets() {
             others.push(sample(&mut self.shader, set, camera, false));
         }
-        let overlay_count = others.len();
-        for earlier in &self.past {
+        let (overlay_count, mut agos) = (others.len(), Vec::new());
+        for (then, earlier) in self.past.iter().filter(|(then, _)| then % self.stride == 0) {
+            agos.push(generation - then);
             others.push(match earlier {
                 Past::Sampled(earlier) => earlier.clone(),
                 Past::Whole(world) => sample(&mut self.shader, world, camera, false),
@@ -159,7 +157,12 @@ impl Sampler {
                 .for_each(|other| fill_gaps(Arc::make_mut(shades), other));
         }
         let mut overlays: Vec<_> = others.into_iter().map(|other| other.cells).collect();
-        let past = overlays.split_off(overlay_count);
+        let (sampled, mut past) = (overlays.split_off(overlay_count), Vec::new());
+        for ago in 1..=self.detail.history.min(generation) {
+            // A generation that was skipped looks like the one after it.
+            let own = agos.iter().position(|&known| known == ago).map(|index| &sampled[index]);
+            past.push(Arc::clone(own.or(past.last()).unwrap_or(&cells)));
+        }
         let surroundings = || Arc::new(self.world.paint_across_edges(viewport.cells.padded(1)));
         let snapshot = Snapshot {
             frame,
@@ -176,6 +179,39 @@ impl Sampler {
             surroundings: self.detail.surroundings.then(surroundings),
         };
         Ok(self.latest.insert((generation, snapshot)).1.clone())
+    }
+
+    /// Advances the world, and keeps those generations on the way that the camera can tell apart.
+    fn run_to(
+        &mut self,
+        generation: u64,
+        timeline: &Timeline,
+        camera @ (viewport, moves): (Viewport, bool),
+        progress: &dyn Observer,
+    ) -> Result<()> {
+        let oldest = generation.saturating_sub(self.detail.history);
+        let stride = match (viewport.scale.recip() as u64).min(self.detail.history) {
+            cells @ LEAST_CELLS_TO_SKIP.. => 1 << cells.ilog2(),
+            _ => 1,
+        };
+        if stride < self.stride && oldest < self.world.generation() {
+            // The camera has come closer, and needs generations that were skipped.
+            self.world = timeline.lead_in.clone();
+            self.past.clear();
+        }
+        self.stride = stride;
+        let mut next = oldest.max(self.world.generation()).next_multiple_of(stride);
+        while next < generation {
+            self.world.advance_to(next, progress)?;
+            let earlier = match moves {
+                true => Past::Whole(self.world.clone()),
+                false => Past::Sampled(sample(&mut self.shader, &self.world, camera, false)),
+            };
+            self.past.push_front((next, earlier));
+            next += stride;
+        }
+        self.past.retain(|&(then, _)| then >= oldest);
+        self.world.advance_to(generation, progress)
     }
 }
 

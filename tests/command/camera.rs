@@ -344,6 +344,38 @@ fn a_camera_that_fits_only_zooms_out_and_keeps_the_action() {
 }
 
 #[test]
+fn coarse_trails_skip_generations_until_the_camera_comes_close() {
+    let lab = Lab::new();
+    let run = write_soup(&lab, 6);
+    let look = "--color-by trail --grid 0";
+    for (side, generations) in
+        [(4, Vec::from_iter(21..=37)), (8, vec![24, 32, 37]), (16, vec![32, 37])]
+    {
+        let job = format!("soup.rle --view -160,-160,3200x480 --cell 1/{side} {look}");
+        let pixels_of = |generations: &[usize]| -> Cells {
+            let cells = generations.iter().flat_map(|&generation| &run[generation]);
+            cells.map(|&(x, y)| ((x + 160) / side, (y + 160) / side)).collect()
+        };
+        let (all, recent) = (pixels_of(&generations), pixels_of(&generations[1..]));
+        for time in ["--from 37 -n 0", "-n 37", "-n 37 --step 37"] {
+            let last = lab.gif(&format!("{job} {time} --stop never")).1.pop().unwrap();
+            let lit: Cells = all_cells((320 / side, 320 / side))
+                .filter(|&(x, y)| last[(x as u32, y as u32)] != last[(0, 0)])
+                .collect();
+            // A lone cell at the faint end of a trail may round to the background.
+            assert!(lit.is_subset(&all) && lit.is_superset(&recent), "1/{side}, {time}");
+            assert!(lit == all || lit.len() > pixels_of(&[37]).len(), "1/{side}, {time}");
+        }
+    }
+    let last_frame = |keys: &str| {
+        let job = format!("soup.rle {keys} --key 2:37:0,0,90x50 --size 360x240 {look}");
+        lab.gif(&job).1.pop().unwrap()
+    };
+    let from_afar = last_frame("--key 0:0:-4000,-2000,9000x5000 --key 1:37");
+    assert!(from_afar == last_frame("--key 0:0:0,0,45x25 --key 1:37"));
+}
+
+#[test]
 fn trails_ages_counters_and_graphs_follow_the_timeline() {
     let lab = Lab::new();
     write_soup(&lab, 5);

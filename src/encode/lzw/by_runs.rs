@@ -74,7 +74,8 @@ impl RunCoder {
     #[inline(always)]
     fn append(&mut self, chain: usize, code: u16) {
         let (start, length) = unpack(self.chains[chain]);
-        let mut start = select_unpredictable(length == 0, usize::from(code) * FIRST_CAPACITY, start);
+        let mut start =
+            select_unpredictable(length == 0, usize::from(code) * FIRST_CAPACITY, start);
         if length.max(FIRST_CAPACITY - 1).is_power_of_two() {
             start = self.move_chain(start, length);
         }
