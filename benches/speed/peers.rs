@@ -117,19 +117,22 @@ pub fn video() {
         "200 frames of 1080p | ffmpeg, ms | lifereel, ms | Times faster | Bytes, share | Luma dB, theirs and ours",
     );
     let (_, _, soup) = prepare(240, 135, 8, 1);
-    for (clip, job) in [
-        ("Soup", soup.as_str()),
+    let formats = [("mp4", USUAL_H264), ("webm", USUAL_VP9)];
+    for (clip, formats, job) in [
+        ("Soup", &formats[..], soup.as_str()),
         (
             "Glider gun",
+            &formats[..1],
             "lifereel glider-gun -n 199 --stop never --size 1080p --counter --theme dark",
         ),
         (
             "Zoom over a soup",
+            &formats[..1],
             "lifereel board.rle --size 1080p --key 0:0:80,45,80x45 --key 6.633:199:fit",
         ),
     ] {
         run(&format!("{job} -o ready.y4m"));
-        for (format, settings) in [("mp4", USUAL_H264), ("webm", USUAL_VP9)] {
+        for &(format, settings) in formats {
             let files = ["peer", "ours"].map(|maker| format!("{maker}.{format}"));
             let peer = millis(&format!("{FFMPEG} -i ready.y4m {settings} {}", files[0]));
             let ours = millis(&format!("{job} -o {}", files[1]));

@@ -21,7 +21,7 @@ pub fn is_batch(args: &Args) -> bool {
 fn is_folder(source: &Path) -> bool {
     source.is_dir()
         && !Seed::is_soup(source)
-        && lifereel::builtins().all(|builtin| source != builtin.name)
+        && lifereel::builtins().all(|builtin| source != Path::new(builtin.name))
 }
 
 /// Fails if any seed did, after all the others are done.

@@ -62,7 +62,7 @@ fn load(args: &Args, options: &Options, sources: &[PathBuf]) -> Result<Vec<Seed>
         if Seed::is_soup(source) {
             panel.rng_seed = panel.rng_seed.or(seeds.iter().find_map(Seed::rng_seed));
         }
-        if source != "-" {
+        if source != Path::new("-") {
             seeds.push(Seed::load(source, &panel)?);
             continue;
         }

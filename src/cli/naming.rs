@@ -17,9 +17,9 @@ pub fn has_name(path: &Path) -> bool {
 /// `path` with `name` for each `{name}`. The name is only ever a part of a file's or a folder's name.
 pub fn filled_in(path: &Path, name: &OsStr) -> PathBuf {
     let mut name = name.as_encoded_bytes().to_vec();
-    // These would stand for another folder, or for standard output.
+    // These would stand for another folder, or for standard output. Windows drops the dots that end a name.
     if name.iter().all(|byte| b".-".contains(byte)) {
-        name.insert(0, b'_');
+        name = [b"_", &name[..], b"_"].concat();
     }
     // In a PNG's name, a percent sign could ask for a frame's number.
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {

@@ -63,8 +63,8 @@ fn a_name_never_leads_out_of_its_folder() {
     }
     let seeds = "in/...rle in/..rle in/-.rle in/%d.rle text:../../up -n 0";
     lab.run(&format!("{seeds} -o 'out/{{name}}/a.gif'"));
-    assert_eq!(lab.list("out"), ["%d", "_-", "_.", "_..", "up"]);
+    assert_eq!(lab.list("out"), ["%d", "_-_", "_.._", "_._", "up"]);
     lab.run(&format!("{seeds} -o 'stills/{{name}}.png'"));
-    assert_eq!(lab.list("stills"), ["_-.png", "_...png", "_..png", "_d.png", "up.png"]);
+    assert_eq!(lab.list("stills"), ["_-_.png", "_.._.png", "_._.png", "_d.png", "up.png"]);
     assert_eq!(lab.list("."), ["in", "out", "stills"]);
 }

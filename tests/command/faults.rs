@@ -1,9 +1,7 @@
 //! Signals, full disks, links, devices and pipes, and an ffmpeg that misbehaves.
 
-use std::ffi::OsStr;
 use std::fs::{self, Permissions};
 use std::io::Read;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
@@ -205,6 +203,9 @@ fn links_pipes_and_devices_are_written_through() {
 #[test]
 #[cfg(target_os = "linux")]
 fn paths_need_not_be_utf8() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
     let lab = Lab::new();
     let name = |bytes| OsStr::from_bytes(bytes);
     fs::write(lab.path(name(b"s\xff.rle")), "3o!").unwrap();
