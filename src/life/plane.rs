@@ -17,7 +17,7 @@ use crate::observer::Observer;
 use crate::rules::Family;
 
 /// HashLife may waste one part in this many of what tiles would spend.
-const WASTE_SHARE: u64 = 8;
+const WASTE_SHARE: u64 = 16;
 /// HashLife needs about this much work to fill its tables, so a shorter trial would tell nothing.
 const MIN_TRIAL_WORK: u64 = 40_000;
 /// A second or two of tiles. Work that lies further ahead counts only as the past work grows, or a

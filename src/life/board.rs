@@ -6,20 +6,18 @@
 //! a generation is one pass of the kernel. The spare bits are then refilled across the edges:
 //! runs of bit copies, worked out once from the [`Topology`].
 
-mod slabs;
-
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 
+use super::bitmap::{Bitmap, bits_at, low_bits, set_bits_at};
+use super::cell_set::{BLOCK_ROWS, Block, CellSet, Visitor, area_of, places_in};
+use super::compiled::{Kernel, with_kernel};
+use super::edges::Topology;
+use super::kernel::{Logic, MOST_LANES, Words, count_ones, load, row_sum_at, store};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::life::bitmap::{Bitmap, bits_at, low_bits, set_bits_at};
-use crate::life::cell_set::{BLOCK_ROWS, Block, CellSet, Visitor, area_of, places_in};
-use crate::life::compiled::{Kernel, with_kernel};
-use crate::life::edges::Topology;
-use crate::life::kernel::{Logic, MOST_LANES, Words, count_ones, load, row_sum_at, store};
 
 const MAX_CELLS: i128 = 1 << 30;
 
@@ -64,7 +62,6 @@ struct EdgeCopy {
 
 struct Shape {
     area: Rect,
-    topology: Topology,
     stride: usize,
     edge_copies: Vec<EdgeCopy>,
     /// Which bits are on the board, for the words of a row and on into the next.
@@ -78,7 +75,7 @@ impl Shape {
         let on_board = (0..stride + MOST_LANES)
             .map(|word| low_bits(width - (word % stride * 64) as i64))
             .collect();
-        let mut shape = Self { area, topology, stride, edge_copies: Vec::new(), on_board };
+        let mut shape = Self { area, stride, edge_copies: Vec::new(), on_board };
         for ((u, v), (x, y)) in topology.joins(width, height, 1) {
             shape.add_copy(shape.bit(u, v), shape.bit(x, y));
         }
@@ -165,11 +162,13 @@ impl Board {
     }
 
     /// Leads on from `generation`.
-    fn step(&mut self, kernel: &Kernel, generation: u64, threads: usize) {
-        let mut spare = self.take_spare();
+    pub fn step(&mut self, kernel: &Kernel, generation: u64, threads: usize) {
+        if self.spare.is_empty() {
+            self.spare = self.shape.blank();
+        }
         let (rows, words) = (self.shape.rows(), &self.words);
         let (stride, on_board) = (self.shape.stride, &self.shape.on_board);
-        let next = &mut spare[rows.clone()];
+        let next = &mut self.spare[rows.clone()];
         let step_part = |offset: usize, next: &mut [u64]| {
             with_kernel!(kernel, generation, |simd, logic| step_rows(
                 simd,
@@ -192,17 +191,8 @@ impl Board {
                 step_part(0, own);
             });
         }
-        self.replace_words(spare);
-    }
-
-    fn take_spare(&mut self) -> Vec<u64> {
-        if self.spare.is_empty() { self.shape.blank() } else { std::mem::take(&mut self.spare) }
-    }
-
-    /// `next` has the rows of a later generation, with no spare bit set.
-    fn replace_words(&mut self, mut next: Vec<u64>) {
-        self.shape.copy_edges(&mut next);
-        self.spare = std::mem::replace(&mut self.words, next);
+        self.shape.copy_edges(&mut self.spare);
+        std::mem::swap(&mut self.words, &mut self.spare);
     }
 
     /// The 64 cells from world position (x, y), with all but `border` cells around the board dead.
