@@ -80,4 +80,12 @@ pub fn film() {
         "Life in Life, 1,081 frames of 1080p PNG | ms | In the fixed, whole view | Share | Target",
     );
     println!("| The README's zoom | {film:.0} | {fixed:.0} | {:.2} | 2 |", film / fixed);
+
+    let job = format!(
+        "lifereel {PATTERNS}/HashLife/metapixel-galaxy.mc.gz --size 1080p --step 2048 -n 100000 -o a.gif"
+    );
+    let (plain, trail) = (millis(&job), millis(&format!("{job} --color-by trail")));
+    println!();
+    heading("The whole galaxy, 49 frames of 1080p GIF | ms | Plain | Share | Target");
+    println!("| `--color-by trail` | {trail:.0} | {plain:.0} | {:.2} | 3 |", trail / plain);
 }

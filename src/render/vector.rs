@@ -27,12 +27,11 @@ pub fn drawing_of(scene: &Scene, snapshots: &[Snapshot]) -> Vec<Shape> {
                 shapes.push(Shape::Polygon(placed(&corners), color))
             }
             Content::Board { snapshot } => {
-                shapes.extend(BoardShapes { scene, snapshot: &snapshots[snapshot], area }.shapes())
+                shapes.extend(BoardShapes::new(scene, &snapshots[snapshot], area).shapes())
             }
             Content::NeighborCounts { snapshot, squares, ref digits } => {
                 shapes.extend(
-                    BoardShapes { scene, snapshot: &snapshots[snapshot], area }
-                        .counts(squares, digits),
+                    BoardShapes::new(scene, &snapshots[snapshot], area).counts(squares, digits),
                 );
             }
             Content::Callout { snapshot, ref callout } => {
@@ -101,9 +100,14 @@ struct BoardShapes<'b> {
     scene: &'b Scene,
     snapshot: &'b Snapshot,
     area: Rect,
+    numbering: Coloring,
 }
 
-impl BoardShapes<'_> {
+impl<'b> BoardShapes<'b> {
+    fn new(scene: &'b Scene, snapshot: &'b Snapshot, area: Rect) -> Self {
+        Self { scene, snapshot, area, numbering: Coloring::numbering(&scene.board) }
+    }
+
     fn shapes(&self) -> Vec<Shape> {
         match &self.snapshot.shades {
             Some(pieces) => self.shaded_pixels(pieces),
@@ -131,7 +135,7 @@ impl BoardShapes<'_> {
     /// The number of each cell's layer, from 1.
     fn layers_of_row(&self, y: usize) -> Vec<u8> {
         let mut numbers = vec![0; self.snapshot.cells.width().next_multiple_of(SLACK)];
-        Coloring::numbering(&self.scene.board).row(self.snapshot, y, &mut numbers);
+        self.numbering.row(self.snapshot, y, &mut numbers);
         numbers
     }
 
