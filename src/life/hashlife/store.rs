@@ -110,6 +110,12 @@ impl Level {
             for (guess, &hash) in guesses.iter_mut().zip(&hashes[..squares.len()]) {
                 *guess = self.table.guess(hash);
             }
+            // Reading both ends of each likely node, with no branch between, is the safe way to
+            // prefetch.
+            let likely = guesses[..squares.len()].iter().map(|&guess| &self.nodes[guess as usize]);
+            std::hint::black_box(
+                likely.fold(0, |read, node| read ^ node.children[0].0 ^ node.future.0),
+            );
             // Which guesses are wrong is a toss-up, so their places are noted without a branch.
             let (mut wrong, mut count) = ([0; GROUP], 0);
             for (index, children) in squares.iter().enumerate() {
