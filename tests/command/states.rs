@@ -192,7 +192,7 @@ fn loops_ships_and_endings_go_by_states() {
         report["population"].as_u64().unwrap()
     };
     assert_eq!(filled(1_000_000_000) - filled(0), 12_000_000_000);
-    assert!(lab.say("brians-brain --dry-run").contains("period 90"));
+    assert!(lab.say("brians-brain --dry-run").contains("generation 997, period 128"));
 }
 
 #[test]
