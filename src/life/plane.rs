@@ -16,8 +16,9 @@ use crate::error::{Error, Result};
 use crate::observer::Observer;
 use crate::rules::Family;
 
-/// HashLife may waste one part in this many of what tiles would spend.
-const WASTE_SHARE: u64 = 16;
+/// HashLife may waste one part in this many of what tiles would spend. With half of that, it would never
+/// be tried on a spacefiller, whose move into a tree costs more than its growing rim does.
+const WASTE_SHARE: u64 = 8;
 /// HashLife needs about this much work to fill its tables, so a shorter trial would tell nothing.
 const MIN_TRIAL_WORK: u64 = 40_000;
 /// A second or two of tiles. Work that lies further ahead counts only as the past work grows, or a

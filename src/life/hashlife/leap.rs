@@ -14,6 +14,9 @@ use crate::observer::Observer;
 /// What a square of 64 and a larger one cost to compute, in steps of one tile.
 const BASE_WORK: u64 = 24;
 const NODE_WORK: u64 = 16;
+/// What a rule costs beyond Life's counts so many times in a small square. It takes about twice as long
+/// there as in tiles, and the rest ends a losing trial sooner.
+const SMALL_SQUARE_PENALTY: u64 = 3;
 /// Enough squares to overlap their waits, and few enough that their children stay in the cache.
 const BATCH: usize = 1024;
 /// The work between two looks at the limits: a fraction of a millisecond.
@@ -91,7 +94,7 @@ impl Leap<'_> {
         let is_base = level == if self.store.has_states { BASE_LEVEL } else { LEAF_LEVEL + 1 };
         self.work += nodes.len() as u64
             * if level == LEAF_LEVEL + 1 && is_base {
-                BASE_WORK * self.kernel.block_work
+                BASE_WORK * (1 + (self.kernel.block_work - 1) * SMALL_SQUARE_PENALTY)
             } else {
                 NODE_WORK
             };
