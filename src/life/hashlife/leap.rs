@@ -14,7 +14,7 @@ use crate::observer::Observer;
 /// What a square of 64 and a larger one cost to compute, in steps of one tile.
 const BASE_WORK: u64 = 24;
 const NODE_WORK: u64 = 16;
-/// What a rule costs beyond Life's counts so many times in a small square. It takes about twice as long
+/// What a rule costs beyond Life's counts so many times in a small square. It takes half as long again
 /// there as in tiles, and the rest ends a losing trial sooner.
 const SMALL_SQUARE_PENALTY: u64 = 3;
 /// Enough squares to overlap their waits, and few enough that their children stay in the cache.
