@@ -52,18 +52,32 @@ pub fn compare_rows<'f, T: Clone>(
 /// pixel.
 pub fn changed_region(before: &Frame, after: &Frame) -> Region {
     let (width, level) = (after.width(), Level::new());
-    let (mut region, mut y) = (None::<Region>, 0);
-    let examine = |old, new| dispatch!(level, simd => changed_columns(simd, old, new, width));
-    compare_rows([before, after], 0..after.height(), examine, |changed, repeat| {
-        if let Some(columns) = changed {
-            let region = region.get_or_insert(Region { columns: columns.clone(), rows: y..y });
-            region.columns =
-                region.columns.start.min(columns.start)..region.columns.end.max(columns.end);
-            region.rows.end = y + repeat;
-        }
+    let (mut pairs, mut y) = (Vec::new(), 0);
+    let keep = |pair, repeat| {
+        pairs.push((pair, y..y + repeat));
         y += repeat;
-    });
-    region.unwrap_or(Region { columns: 0..1, rows: 0..1 })
+    };
+    compare_rows([before, after], 0..after.height(), |old, new| (old, new), keep);
+    let changed_in = |(old, new), columns: Range<usize>| dispatch!(level, simd => changed_columns(simd, old, new, columns));
+    let changed = |(pair, rows): &(_, Range<usize>)| {
+        Some(Region { columns: changed_in(*pair, 0..width)?, rows: rows.clone() })
+    };
+    let Some(mut region) = pairs.iter().find_map(changed) else {
+        return Region { columns: 0..1, rows: 0..1 };
+    };
+    region.rows.end = pairs.iter().rev().find_map(changed).map_or(y, |last| last.rows.end);
+    // Only what lies beside the box so far is read, which in a busy picture is soon nothing.
+    let Region { columns, rows } = &mut region;
+    let widen = |old, new| {
+        if let Some(left) = changed_in((old, new), 0..columns.start) {
+            columns.start = left.start;
+        }
+        if let Some(right) = changed_in((old, new), columns.end..width) {
+            columns.end = right.end;
+        }
+    };
+    compare_rows([before, after], rows.clone(), widen, |(), _| {});
+    region
 }
 
 /// A bit for each of the 64 pixels from `x` that differs and lies within `width`.
@@ -77,17 +91,19 @@ pub fn differences<S: Simd>(simd: S, one: &[u8], other: &[u8], x: usize, width: 
 }
 
 #[inline(always)]
-fn changed_columns<S: Simd>(simd: S, old: &[u8], new: &[u8], width: usize) -> Option<Range<usize>> {
-    let (mut left, mut right) = (0, (width - 1) / SLACK * SLACK);
-    while differences(simd, old, new, left, width) == 0 {
-        left += SLACK;
-        if left >= width {
-            return None;
+fn changed_columns<S: Simd>(
+    simd: S,
+    old: &[u8],
+    new: &[u8],
+    within: Range<usize>,
+) -> Option<Range<usize>> {
+    let mut changed = None;
+    for x in within.clone().step_by(SLACK) {
+        let bits = differences(simd, old, new, x, within.end);
+        if bits != 0 {
+            let start = x + bits.trailing_zeros() as usize;
+            changed.get_or_insert(start..start).end = x + SLACK - bits.leading_zeros() as usize;
         }
     }
-    while differences(simd, old, new, right, width) == 0 {
-        right -= SLACK;
-    }
-    let start = left + differences(simd, old, new, left, width).trailing_zeros() as usize;
-    Some(start..right + SLACK - differences(simd, old, new, right, width).leading_zeros() as usize)
+    changed
 }

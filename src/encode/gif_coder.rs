@@ -24,7 +24,7 @@ const LARGE_FRAME_SHARE: f32 = 0.55;
 
 /// With a grid between them, changed pixels seldom touch unchanged ones of their own color. Fewer
 /// such touches than this for each run mean that there is a grid.
-const MOST_NEEDLESS_RUNS_WITH_GRID: f32 = 0.1;
+const MOST_NEEDLESS_RUNS_WITH_GRID: f32 = 0.02;
 /// In a frame this small the counts tell little and a try costs nothing, so all ways are tried.
 const TINY_FRAME_BYTES: usize = 400;
 const LARGE_FRAME_BYTES: usize = 16_000;

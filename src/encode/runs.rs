@@ -2,15 +2,35 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64};
 
 use super::changes::{Region, compare_rows, differences};
 use crate::frame::{Frame, SLACK};
 
+/// So many runs fill a vector.
+const GROUP: usize = 16;
+/// Runs are counted a band of rows at a time, in an order that soon has some from all over the picture.
+const BANDS: [usize; 16] = [7, 13, 2, 10, 5, 15, 0, 8, 4, 12, 1, 9, 6, 14, 3, 11];
+/// Counting stops at so many, which give the ratios to within a few percent.
+const RUNS_THAT_TELL_ENOUGH: usize = 12_000;
+
 #[derive(Clone, Copy, Default)]
 pub struct Run {
     pub length: u16,
-    pub color: u8,
+    /// It is wider than a color, since a gap in the struct would keep the compiler from using vectors.
+    color: u16,
+}
+
+impl Run {
+    #[inline(always)]
+    pub fn new(length: u16, color: u8) -> Self {
+        Self { length, color: color.into() }
+    }
+
+    #[inline(always)]
+    pub fn color(self) -> u8 {
+        self.color as u8
+    }
 }
 
 /// What stands in for a pixel that has not changed.
@@ -63,6 +83,15 @@ pub struct Runs {
     /// Each distinct row's runs, and how often the row repeats.
     rows: Vec<(Range<usize>, usize)>,
     row: Vec<u8>,
+    ends: RunEnds,
+}
+
+/// The runs of one row, laid out for vectors.
+#[derive(Default)]
+struct RunEnds {
+    /// Where each run starts, and where the last one ends.
+    starts: Vec<u16>,
+    colors: Vec<u8>,
 }
 
 impl Runs {
@@ -79,11 +108,13 @@ impl Runs {
         let (left, width, level) = (region.columns.start, region.columns.len(), Level::new());
         self.rows.clear();
         self.row.resize(width + 2 * SLACK, 0);
+        self.ends.starts.resize(width + 2 * SLACK, 0);
+        self.ends.colors.resize(width + 2 * SLACK, 0);
         let (mut used, mut pixels) = (0, Vec::new());
         let find_runs = |old: &'f [u8], new: &'f [u8]| {
             let (old, mut row) = (&old[left..], &new[left..]);
-            if self.runs.len() < used + width {
-                self.runs.resize(used + width, Run::default());
+            if self.runs.len() < used + width + GROUP {
+                self.runs.resize(used + width + GROUP, Run::default());
             }
             if unchanged != Unchanged::Opaque {
                 let cleared = &mut self.row[..width.next_multiple_of(SLACK)];
@@ -91,7 +122,7 @@ impl Runs {
                 row = &self.row;
             }
             let start = used;
-            used += dispatch!(level, simd => split(simd, row, width, &mut self.runs[start..]));
+            used += dispatch!(level, simd => self.ends.split(simd, row, width, &mut self.runs[start..]));
             (start..used, &new[left..])
         };
         compare_rows(frames, region.rows.clone(), find_runs, |(runs, row), repeat| {
@@ -109,12 +140,12 @@ impl Runs {
     fn restore_gaps(&mut self, pixels: Vec<&[u8]>, clear: u8) {
         let mut own_colors = Vec::new();
         // Where the open gap starts in `runs`, and its color for as long as it is plain.
-        let (mut gap_start, mut gap_color) = (self.runs.len(), None);
+        let (mut gap_start, mut gap_color) = (self.runs.len(), None::<u8>);
         for ((row, repeat), mut pixels) in std::mem::take(&mut self.rows).into_iter().zip(pixels) {
             own_colors.clear();
             own_colors.extend(self.runs[row.clone()].iter().map(|run| {
                 let covered = pixels.split_off(..run.length.into()).unwrap_or_default();
-                (run.color == clear && covered[1..] == covered[..covered.len() - 1])
+                (run.color() == clear && covered[1..] == covered[..covered.len() - 1])
                     .then_some(covered[0])
             }));
             for _ in 0..repeat {
@@ -122,10 +153,12 @@ impl Runs {
                 self.runs.extend_from_within(row.clone());
                 self.rows.push((start..self.runs.len(), 1));
                 for (at, &own_color) in (start..).zip(&own_colors) {
-                    let color = self.runs[at].color;
+                    let color = self.runs[at].color();
                     if color != clear {
                         gap_color.into_iter().for_each(|own| {
-                            self.runs[gap_start..at].iter_mut().for_each(|run| run.color = own)
+                            self.runs[gap_start..at]
+                                .iter_mut()
+                                .for_each(|run| run.color = own.into())
                         });
                         (gap_start, gap_color) = (at + 1, Some(color));
                     } else if own_color != gap_color {
@@ -134,9 +167,9 @@ impl Runs {
                 }
             }
         }
-        gap_color
-            .into_iter()
-            .for_each(|own| self.runs[gap_start..].iter_mut().for_each(|run| run.color = own));
+        gap_color.into_iter().for_each(|own| {
+            self.runs[gap_start..].iter_mut().for_each(|run| run.color = own.into())
+        });
         for (row, _) in &mut self.rows {
             row.end = row.start + merge_equal_neighbors(&mut self.runs[row.clone()]);
         }
@@ -169,19 +202,34 @@ fn clear_unchanged<S: Simd>(simd: S, old: &[u8], new: &[u8], row: &mut [u8], cle
     }
 }
 
-#[inline(always)]
-fn split<S: Simd>(simd: S, row: &[u8], width: usize, runs: &mut [Run]) -> usize {
-    let (mut count, mut start) = (0, 0);
-    for x in (0..width - 1).step_by(SLACK) {
-        let mut ends = differences(simd, row, &row[1..], x, width - 1);
-        while ends != 0 {
-            let last = x + ends.trailing_zeros() as usize;
-            runs[count] = Run { length: (last + 1 - start) as u16, color: row[last] };
-            (count, start, ends) = (count + 1, last + 1, ends & (ends - 1));
+impl RunEnds {
+    /// Writes the runs of `row` to `runs`, and returns how many they are.
+    #[inline(always)]
+    fn split<S: Simd>(&mut self, simd: S, row: &[u8], width: usize, runs: &mut [Run]) -> usize {
+        let (starts, colors) = (&mut self.starts[..], &mut self.colors[..]);
+        let (places, mut count) = (u8x64::from_fn(simd, |x| x as u8), 0);
+        for x in (0..width - 1).step_by(SLACK) {
+            let ends = differences(simd, row, &row[1..], x, width - 1);
+            let lasts = places.compress(mask8x64::from_bitmask(simd, ends));
+            let pixels = u8x64::from_slice(simd, &row[x..][..SLACK]);
+            pixels.swizzle_dyn(lasts).store_slice(&mut colors[count..][..SLACK]);
+            let (low, high) = lasts.widen();
+            let (low_starts, high_starts) = starts[count + 1..][..SLACK].split_at_mut(SLACK / 2);
+            (low + (x + 1) as u16).store_slice(low_starts);
+            (high + (x + 1) as u16).store_slice(high_starts);
+            count += ends.count_ones() as usize;
         }
+        (starts[count + 1], colors[count]) = (width as u16, row[width - 1]);
+        count += 1;
+        // Whole groups make vectors, and what lies past the last run does no harm.
+        for first in (0..count).step_by(GROUP) {
+            let (starts, colors) = (&starts[first..][..GROUP + 1], &colors[first..][..GROUP]);
+            for (index, run) in runs[first..][..GROUP].iter_mut().enumerate() {
+                *run = Run::new(starts[index + 1].wrapping_sub(starts[index]), colors[index]);
+            }
+        }
+        count
     }
-    runs[count] = Run { length: (width - start) as u16, color: row[width - 1] };
-    count + 1
 }
 
 /// Run counts that hint at the best coding, each as a multiple of the runs with
@@ -199,17 +247,32 @@ pub struct RunCounts {
 impl RunCounts {
     pub fn of(before: &Frame, frame: &Frame, region: &Region) -> Self {
         let (left, level) = (region.columns.start, Level::new());
-        let mut totals = [1; 3];
-        let width = region.columns.len();
+        let (width, Range { start: top, end: bottom }) =
+            (region.columns.len(), region.rows.clone());
         let count = |old: &[u8], new: &[u8]| {
             let (old, new) = (&old[left..], &new[left..]);
             dispatch!(level, simd => count_run_ends(simd, old, new, width))
         };
-        compare_rows([before, frame], region.rows.clone(), count, |counts, repeat| {
-            totals = std::array::from_fn(|kind| totals[kind] + counts[kind] as usize * repeat);
-        });
+        let (mut totals, mut pixels) = ([1; 3], 0);
+        let band = (bottom - top).div_ceil(BANDS.len());
+        for number in BANDS {
+            let start = top + number * band;
+            compare_rows(
+                [before, frame],
+                start..bottom.min(start + band),
+                count,
+                |counts, repeat| {
+                    totals =
+                        std::array::from_fn(|kind| totals[kind] + counts[kind] as usize * repeat);
+                    pixels += width * repeat;
+                },
+            );
+            if totals[0] > RUNS_THAT_TELL_ENOUGH {
+                break;
+            }
+        }
         let [clear, opaque, needless] = totals.map(|total| total as f32);
-        let pixels = (region.columns.len() * region.rows.len()) as f32;
+        let pixels = pixels as f32;
         Self {
             opaque: opaque / clear,
             needless: needless / clear,

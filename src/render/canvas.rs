@@ -14,12 +14,25 @@ pub struct Canvas {
 }
 
 /// Copies `source` into `row` from column `x` on, as far as it lies inside.
-#[inline]
+#[inline(always)]
 pub fn copy_clipped(source: &[u8], row: &mut [u8], x: isize) {
     let source = source.get((-x).max(0) as usize..).unwrap_or_default();
     let row = row.get_mut(x.max(0) as usize..).unwrap_or_default();
     let length = source.len().min(row.len());
-    row[..length].copy_from_slice(&source[..length]);
+    let (source, row) = (&source[..length], &mut row[..length]);
+    // A row of a small digit is copied by the million, and two fixed copies that overlap take no call.
+    match length {
+        4..8 => copy_ends::<4>(source, row),
+        8..=16 => copy_ends::<8>(source, row),
+        _ => row.copy_from_slice(source),
+    }
+}
+
+#[inline(always)]
+fn copy_ends<const N: usize>(source: &[u8], row: &mut [u8]) {
+    let last = source.len() - N;
+    row[..N].copy_from_slice(&source[..N]);
+    row[last..][..N].copy_from_slice(&source[last..][..N]);
 }
 
 impl Canvas {

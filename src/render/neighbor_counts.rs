@@ -103,22 +103,8 @@ impl Layer for Counts<'_> {
             self.choose_glyphs(cell_row);
         }
         for (x, glyph) in &self.glyphs {
-            let glyph = glyph.row(within - rows.start);
-            let place = usize::try_from(*x).ok().and_then(|x| pixels.get_mut(x..x + glyph.len()));
-            match (place, glyph.len()) {
-                (Some(place), 4..8) => copy_ends::<4>(glyph, place),
-                (Some(place), 8..=16) => copy_ends::<8>(glyph, place),
-                _ => copy_clipped(glyph, pixels, *x),
-            }
+            copy_clipped(glyph.row(within - rows.start), pixels, *x);
         }
         if self.glyphs.is_empty() { pitch - within } else { 1 }
     }
-}
-
-/// Copies the first and the last `N` pixels, which is all of a small glyph's row and takes no call.
-#[inline(always)]
-fn copy_ends<const N: usize>(glyph: &[u8], place: &mut [u8]) {
-    let last = glyph.len() - N;
-    place[..N].copy_from_slice(&glyph[..N]);
-    place[last..][..N].copy_from_slice(&glyph[last..][..N]);
 }

@@ -1,222 +1,221 @@
 //! LZW computed over runs instead of pixels.
 //!
-//! For each code and color the table keeps a chain: the codes reached by appending that color once,
-//! twice and so on. A run then costs one look-up, and one more for each code that it emits.
-//!
-//! A full table is kept for as long as every decoder allows. While it is, the coder's whole state is
-//! one code, so a repeated row that reaches the state it had at the same run before just copies
-//! what followed.
+//! Each look-up has to wait for the one before. But a full table is kept for as long as every decoder
+//! allows, and since it no longer changes, several parts of the picture can take turns in it.
 
-use std::hint::select_unpredictable;
-
-use super::{Alphabet, TABLE_SIZE};
+use super::chains::Chains;
+use super::packer::Packer;
+use super::{Alphabet, MOST_COUNTED_ENTRIES, PARTS, TABLE_SIZE, zeros};
 use crate::encode::runs::{Run, Runs};
 
-/// A chain is its place in `links`, shifted left by this, and its length.
-const LENGTH_BITS: u32 = 13;
-/// Most chains stay shorter than this; a longer one moves to a place of twice the size.
-const FIRST_CAPACITY: usize = 16;
+/// So many runs are spelled out at a time: few enough for the cache, and enough to cut into parts.
+const QUEUED_RUNS: usize = 4096;
+/// A cut between two parts costs about half a code, which a part of so many runs makes up for.
+const LEAST_RUNS_PER_PART: usize = 48;
+/// Each run of a part may end a string, and all parts together have at most a table's worth.
+const MOST_CODES_PER_PART: usize = TABLE_SIZE / PARTS;
 /// About how many codes a full table saves on the rows that follow, beside a new one.
 const WORTH_OF_FULL_TABLE: usize = 512;
 
 pub struct RunCoder {
     alphabet: Alphabet,
-    /// By color, then by code. The clear code stands for the empty string.
-    chains: Vec<u32>,
-    /// A chain starts in the place of its first code. Those that outgrew it lie after all these.
-    links: Vec<u16>,
-    /// For each code, the chain that holds it, which has to be emptied for a new table.
-    owners: Box<[u32; TABLE_SIZE]>,
-    next_code: usize,
-    /// The length of `codes` at which this table has to be cleared.
-    table_end: usize,
-    codes: Vec<u16>,
-    /// For each run of the reference row: the state after it, and how many codes there were then.
-    reference: Vec<(u16, u32)>,
+    table: Chains,
+    /// The code of the pixels that are read but not emitted, or the clear code if there are none.
+    string: u16,
+    /// The number of the next entry, counted on past the end of the table.
+    entry: usize,
+    /// The codes of this table, each at the entry that it makes.
+    emitted: Box<[u16; MOST_COUNTED_ENTRIES]>,
+    part_codes: Box<[[u16; MOST_CODES_PER_PART]; PARTS]>,
+    packer: Packer,
+    queue: Vec<Run>,
 }
 
 impl RunCoder {
     pub fn new(alphabet: Alphabet) -> Self {
+        let mut table = Chains::new(alphabet);
+        table.renew(0);
         Self {
             alphabet,
-            chains: vec![0; TABLE_SIZE << alphabet.color_bits],
-            links: vec![0; TABLE_SIZE * FIRST_CAPACITY],
-            owners: Box::new([0; TABLE_SIZE]),
-            next_code: 0,
-            table_end: 0,
-            codes: Vec::new(),
-            reference: Vec::new(),
+            table,
+            string: alphabet.clear_code(),
+            entry: alphabet.first_free_code(),
+            emitted: zeros(0),
+            part_codes: Box::new([[0; _]; _]),
+            packer: Packer::new(alphabet),
+            queue: Vec::new(),
         }
-    }
-
-    fn is_full(&self) -> bool {
-        self.next_code == TABLE_SIZE
-    }
-
-    /// Emits a clear code, and returns the state of a coder that has read nothing.
-    #[cold]
-    fn renew(&mut self) -> u16 {
-        let clear = self.alphabet.clear_code();
-        for &chain in &self.owners[..self.next_code] {
-            self.chains[chain as usize] = 0;
-        }
-        self.links.truncate(TABLE_SIZE * FIRST_CAPACITY);
-        for color in 0..clear {
-            self.append(usize::from(color) * TABLE_SIZE + usize::from(clear), color);
-        }
-        self.next_code = self.alphabet.first_free_code();
-        self.codes.push(clear);
-        self.table_end = self.codes.len() + self.alphabet.codes_per_table;
-        clear
-    }
-
-    /// Whether a chain is empty is a toss-up, so nothing here branches on it.
-    #[inline(always)]
-    fn append(&mut self, chain: usize, code: u16) {
-        let (start, length) = unpack(self.chains[chain]);
-        let mut start =
-            select_unpredictable(length == 0, usize::from(code) * FIRST_CAPACITY, start);
-        if length.max(FIRST_CAPACITY - 1).is_power_of_two() {
-            start = self.move_chain(start, length);
-        }
-        self.links[start + length] = code;
-        self.owners[usize::from(code) % TABLE_SIZE] = chain as u32;
-        self.chains[chain] = (start << LENGTH_BITS | (length + 1)) as u32;
-    }
-
-    /// Returns the start of a copy with twice the room.
-    #[cold]
-    fn move_chain(&mut self, start: usize, length: usize) -> usize {
-        let new_start = self.links.len();
-        self.links.extend_from_within(start..start + length);
-        self.links.resize(new_start + 2 * length, 0);
-        new_start
-    }
-
-    /// Reads a run after the string `state`, which must end in another color, and returns the new
-    /// state.
-    #[inline(always)]
-    fn feed(&mut self, mut state: u16, color: u8, mut length: usize) -> u16 {
-        loop {
-            let chain = usize::from(color) * TABLE_SIZE + usize::from(state);
-            let (start, known) = unpack(self.chains[chain]);
-            if length <= known {
-                return self.links[start + length - 1];
-            }
-            let longest = self.links[(start + known).saturating_sub(1)];
-            self.codes.push(select_unpredictable(known == 0, state, longest));
-            if self.codes.len() == self.table_end {
-                self.renew();
-            } else if !self.is_full() {
-                self.append(chain, self.next_code as u16);
-                self.next_code += 1;
-            }
-            (state, length) = (self.alphabet.clear_code(), length - known);
-        }
-    }
-
-    /// Reads runs for as long as the table knows the string, and returns the state after them.
-    #[inline(always)]
-    fn follow(&self, state: u16, runs: &mut &[Run]) -> u16 {
-        let (chains, links) = (self.chains.as_chunks::<TABLE_SIZE>().0, &self.links[..]);
-        let mut state = usize::from(state);
-        while let [run, rest @ ..] = runs {
-            let (start, known) = unpack(chains[usize::from(run.color)][state]);
-            let last = usize::from(run.length) - 1;
-            if last >= known {
-                break;
-            }
-            (state, *runs) = (links[last..][start].into(), rest);
-        }
-        state as u16
-    }
-
-    fn feed_all(&mut self, mut state: u16, mut runs: &[Run]) -> u16 {
-        loop {
-            state = self.follow(state, &mut runs);
-            let Some(run) = runs.split_off_first() else { return state };
-            state = self.feed(state, run.color, run.length.into());
-        }
-    }
-
-    /// Reads the inner runs of a row while the table is full, and makes it the reference row.
-    fn feed_reference(&mut self, mut state: u16, runs: &[Run]) -> u16 {
-        self.reference.clear();
-        for run in runs {
-            state = self.feed(state, run.color, run.length.into());
-            self.reference.push((state, self.codes.len() as u32));
-        }
-        state
-    }
-
-    /// Reads the inner runs of the reference row once more, with the table that it was read with.
-    fn feed_repeat(&mut self, mut state: u16, runs: &[Run]) -> u16 {
-        let table_end = self.table_end;
-        for (index, run) in runs.iter().enumerate() {
-            state = self.feed(state, run.color, run.length.into());
-            let (same_state, from) = self.reference[index];
-            if state == same_state {
-                let (last_state, to) = self.reference[runs.len() - 1];
-                if self.codes.len() + ((to - from) as usize) >= table_end {
-                    return self.feed_all(state, &runs[index + 1..]);
-                }
-                self.codes.extend_from_within(from as usize..to as usize);
-                return last_state;
-            }
-        }
-        state
     }
 
     /// Codes `runs` and writes the code-size byte and the packed codes to `bytes`.
     pub fn encode(&mut self, runs: &Runs, bytes: &mut Vec<u8>) {
-        self.codes.clear();
-        let mut state = self.renew();
         // A run that ends a row may go on in the next, so it waits.
         let (mut color, mut waiting) = (0, 0);
         for (row, repeat) in runs.rows() {
-            // The table that this row is the reference row for, told by where it ends.
-            let mut reference_table = None;
             let (passes, copies) = if row.len() == 1 { (1, repeat) } else { (repeat, 1) };
             for _ in 0..passes {
-                if row[0].color != color && waiting > 0 {
-                    state = self.feed_long(state, color, std::mem::take(&mut waiting));
+                if row[0].color() != color && waiting > 0 {
+                    self.enqueue(color, std::mem::take(&mut waiting));
                 }
-                (color, waiting) = (row[0].color, waiting + usize::from(row[0].length) * copies);
+                (color, waiting) = (row[0].color(), waiting + usize::from(row[0].length) * copies);
                 let [_, inner @ .., last] = row else { continue };
-                state = self.feed_long(state, color, waiting);
-                state = if reference_table == Some(self.table_end) {
-                    self.feed_repeat(state, inner)
-                } else if self.is_full() && passes > 1 {
-                    reference_table = Some(self.table_end);
-                    self.feed_reference(state, inner)
-                } else {
-                    self.feed_all(state, inner)
-                };
-                (color, waiting) = (last.color, last.length.into());
+                self.enqueue(color, waiting);
+                self.queue.extend_from_slice(inner);
+                (color, waiting) = (last.color(), last.length.into());
+                if self.queue.len() >= QUEUED_RUNS {
+                    self.read_queue();
+                }
             }
         }
-        state = self.feed_long(state, color, waiting);
-        self.codes.extend([state, self.alphabet.end_code()]);
-        self.alphabet.pack(&self.codes, bytes);
+        self.enqueue(color, waiting);
+        self.read_queue();
+        self.end_table();
+        self.packer.finish(bytes);
     }
 
-    /// Reads a run that may span many rows, with a new table if the full one is poor at it.
-    fn feed_long(&mut self, mut state: u16, color: u8, length: usize) -> u16 {
-        if length > WORTH_OF_FULL_TABLE && self.is_full() {
-            let (_, longest) = unpack(
-                self.chains
-                    [usize::from(color) * TABLE_SIZE + usize::from(self.alphabet.clear_code())],
-            );
-            // A new table takes n pixels of one color in the square root of 2n codes.
-            if length / longest > WORTH_OF_FULL_TABLE + (2 * length).isqrt() {
-                self.codes.push(state);
-                state = self.renew();
+    #[inline(always)]
+    fn enqueue(&mut self, color: u8, length: usize) {
+        match u16::try_from(length) {
+            Ok(length) => self.queue.push(Run::new(length, color)),
+            Err(_) => {
+                self.read_queue();
+                self.read_long(color, length);
             }
         }
-        self.feed(state, color, length)
     }
-}
 
-fn unpack(chain: u32) -> (usize, usize) {
-    ((chain >> LENGTH_BITS) as usize, (chain & ((1 << LENGTH_BITS) - 1)) as usize)
+    fn read_queue(&mut self) {
+        let mut queue = std::mem::take(&mut self.queue);
+        let mut runs = &queue[..];
+        while !runs.is_empty() {
+            let is_full = self.entry >= TABLE_SIZE;
+            let room = if is_full { self.room() } else { TABLE_SIZE - self.entry };
+            let mut count = runs.len().min(room.max(1));
+            let (has_parts, even_count) =
+                (count >= PARTS * LEAST_RUNS_PER_PART, count / PARTS * PARTS);
+            if is_full && has_parts && self.read_in_parts(&runs[..even_count]) {
+                count = even_count;
+            } else {
+                self.read_in_order(&runs[..count]);
+            }
+            runs = &runs[count..];
+        }
+        queue.clear();
+        self.queue = queue;
+    }
+
+    /// How many more codes this table may emit before its last.
+    fn room(&self) -> usize {
+        self.alphabet.last_entry - 1 - self.entry
+    }
+
+    fn read_in_order(&mut self, runs: &[Run]) {
+        let (mut string, mut entry) = (self.string, self.entry);
+        for &run in runs {
+            if run.length > self.table.longest_run(run.color())
+                || entry + 1 == self.alphabet.last_entry
+            {
+                (self.string, self.entry) = (string, entry);
+                self.read_long(run.color(), run.length.into());
+                (string, entry) = (self.string, self.entry);
+                continue;
+            }
+            let step = self.table.read(string, run);
+            self.emitted[entry % MOST_COUNTED_ENTRIES] = step.code;
+            if entry < TABLE_SIZE {
+                self.table.learn(step, entry);
+            }
+            (string, entry) = (step.string, entry + usize::from(step.ends));
+        }
+        (self.string, self.entry) = (string, entry);
+    }
+
+    /// Reads a run that may take many codes, or more than one table.
+    #[inline(never)]
+    fn read_long(&mut self, color: u8, mut length: usize) {
+        // A new table takes n pixels of one color in the square root of 2n codes.
+        if self.entry >= TABLE_SIZE && length > WORTH_OF_FULL_TABLE {
+            let longest = usize::from(self.table.longest_run(color));
+            if length > longest * WORTH_OF_FULL_TABLE
+                && length / longest > WORTH_OF_FULL_TABLE + (2 * length).isqrt()
+            {
+                self.end_table();
+            }
+        }
+        loop {
+            if self.room() == 0 {
+                self.end_table();
+            }
+            let run = Run::new(length.try_into().unwrap_or(u16::MAX), color);
+            let step = self.table.read(self.string, run);
+            if !step.ends {
+                return self.string = step.string;
+            }
+            self.emitted[self.entry] = step.code;
+            if self.entry < TABLE_SIZE {
+                self.table.learn(step, self.entry);
+            }
+            (self.string, self.entry) = (self.alphabet.clear_code(), self.entry + 1);
+            length -= step.known;
+        }
+    }
+
+    /// Reads equal parts of `runs` with a full table. It does nothing and returns false if long runs
+    /// make too many codes.
+    #[inline(never)]
+    fn read_in_parts(&mut self, runs: &[Run]) -> bool {
+        let (length, empty) = (runs.len() / PARTS, self.alphabet.clear_code());
+        let parts: [&[Run]; PARTS] = std::array::from_fn(|part| &runs[part * length..][..length]);
+        let (mut strings, mut counts) = ([empty; PARTS], [0; PARTS]);
+        strings[0] = self.string;
+        let (table, part_codes) = (&self.table, &mut *self.part_codes);
+        #[allow(clippy::needless_range_loop, reason = "it reads every part at this place")]
+        for at in 0..length {
+            for part in 0..PARTS {
+                let mut run = parts[part][at];
+                let longest = table.longest_run(run.color());
+                loop {
+                    let step = table.read(strings[part], run);
+                    part_codes[part][counts[part] % MOST_CODES_PER_PART] = step.code;
+                    counts[part] += usize::from(step.ends);
+                    if run.length <= longest || !step.ends {
+                        strings[part] = step.string;
+                        break;
+                    }
+                    (strings[part], run.length) = (empty, run.length - step.known as u16);
+                }
+            }
+        }
+        let total = counts.iter().sum::<usize>() + PARTS - 1;
+        if total > self.room() || counts.iter().any(|&count| count >= MOST_CODES_PER_PART) {
+            return false;
+        }
+        for part in 0..PARTS {
+            let count = counts[part];
+            self.emitted[self.entry..][..count].copy_from_slice(&self.part_codes[part][..count]);
+            (self.string, self.entry) = (strings[part], self.entry + count);
+            if part + 1 < PARTS {
+                self.end_string();
+            }
+        }
+        true
+    }
+
+    fn end_string(&mut self) {
+        let empty = self.alphabet.clear_code();
+        if self.string != empty {
+            self.emitted[self.entry] = std::mem::replace(&mut self.string, empty);
+            self.entry += 1;
+        }
+    }
+
+    /// Emits all codes of this table, and starts a new one.
+    #[cold]
+    fn end_table(&mut self) {
+        self.table.renew(self.entry);
+        self.end_string();
+        let first = self.alphabet.first_free_code();
+        self.packer.add_table(&self.emitted[first..self.entry]);
+        self.entry = first;
+    }
 }

@@ -2,6 +2,8 @@
 
 mod by_pixels;
 mod by_runs;
+mod chains;
+mod packer;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +15,15 @@ const MAX_CODE_BITS: u32 = 12;
 /// stb_image, which many games and viewers use, goes on counting entries in a full table and gives
 /// up past this many.
 const MOST_COUNTED_ENTRIES: usize = 8192;
+/// So many parts of a picture take turns, to hide the wait for the table. More would not fit the
+/// processor's registers.
+const PARTS: usize = 4;
+/// The codes of one color lie this far from those of the next. At a power of two, the short strings
+/// of all colors would compete for the same few lines of the cache.
+const COLOR_STRIDE: usize = TABLE_SIZE + 96;
+/// The places of a table by color and code: enough for any `u8` and `u16`, so that no index needs a
+/// check. Only those in use ever take memory.
+const PLACES: usize = (COLOR_STRIDE << u8::BITS) + (1 << u16::BITS);
 
 /// When a table is cleared.
 #[derive(Clone, Copy)]
@@ -28,19 +39,18 @@ pub enum Clearing {
 pub struct Alphabet {
     /// The bits of a pixel, as GIF counts them.
     color_bits: u32,
-    /// How many codes one table may emit.
-    codes_per_table: usize,
+    /// Each code counts as one entry, and a table is cleared when it has so many.
+    last_entry: usize,
 }
 
 impl Alphabet {
     pub fn new(colors: usize, clearing: Clearing) -> Self {
         let color_bits = colors.next_power_of_two().ilog2().max(2);
-        let entries = match clearing {
+        let last_entry = match clearing {
             Clearing::WhenFull => TABLE_SIZE,
             Clearing::Late => MOST_COUNTED_ENTRIES,
         };
-        // Each code counts as one entry, after the colors, the clear code and the end code.
-        Self { color_bits, codes_per_table: entries - (1 << color_bits) - 2 }
+        Self { color_bits, last_entry }
     }
 
     fn clear_code(self) -> u16 {
@@ -54,39 +64,9 @@ impl Alphabet {
     fn first_free_code(self) -> usize {
         usize::from(self.clear_code()) + 2
     }
+}
 
-    /// Writes the code-size byte and `all_codes`, which start with a clear code, to `bytes`.
-    fn pack(self, all_codes: &[u16], bytes: &mut Vec<u8>) {
-        bytes.clear();
-        bytes.resize(all_codes.len() * 3 / 2 + 16, 0);
-        bytes[0] = self.color_bits as u8;
-        let (mut at, mut pending, mut pending_bits) = (1, 0u64, 0);
-        let mut put = |codes: &[u16], bits: u32| {
-            let mut put_bits = |value: u64, count: u32| {
-                (pending, pending_bits) = (pending | value << pending_bits, pending_bits + count);
-                bytes[at..at + 8].copy_from_slice(&pending.to_le_bytes());
-                at += pending_bits as usize / 8;
-                (pending, pending_bits) = (pending >> (pending_bits & !7), pending_bits & 7);
-            };
-            let (fours, rest) = codes.as_chunks::<4>();
-            for four in fours {
-                let [a, b, c, d] = four.map(u64::from);
-                put_bits(a | b << bits | (c | d << bits) << (2 * bits), 4 * bits);
-            }
-            rest.iter().for_each(|&code| put_bits(code.into(), bits));
-        };
-        let clear = self.clear_code();
-        put(&all_codes[..1], self.color_bits + 1);
-        for mut codes in all_codes[1..].split_inclusive(|&code| code == clear) {
-            // Each code adds an entry, and codes widen as the entries need it.
-            let mut entries = usize::from(clear) + 1;
-            for bits in self.color_bits + 1..MAX_CODE_BITS {
-                let (narrow, wider) = codes.split_at(codes.len().min((1 << bits) - entries));
-                put(narrow, bits);
-                (codes, entries) = (wider, 1 << bits);
-            }
-            put(codes, MAX_CODE_BITS);
-        }
-        bytes.truncate(at + usize::from(pending_bits > 0));
-    }
+/// An array that is too large for the stack.
+fn zeros<T: Clone, const N: usize>(zero: T) -> Box<[T; N]> {
+    vec![zero; N].try_into().ok().expect("the length just given")
 }

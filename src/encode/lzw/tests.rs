@@ -63,7 +63,7 @@ fn random_frames_come_back_from_an_independent_decoder() {
                 frame.stripes().flat_map(|(row, repeat)| row[..frame.width()].repeat(repeat));
             let pixels = decoded(&stream, frame.width() as u16, frame.height() as u16);
             assert!(rows.eq(pixels.iter().copied()), "case {case}");
-            renewed += usize::from(stream.len() * 2 / 3 > alphabet.codes_per_table);
+            renewed += usize::from(stream.len() * 2 / 3 > alphabet.last_entry);
             by_pixels.encode(&pixels, &mut stream);
             assert!(
                 decoded(&stream, frame.width() as u16, frame.height() as u16) == pixels,
