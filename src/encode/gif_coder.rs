@@ -28,6 +28,8 @@ const MOST_NEEDLESS_RUNS_WITH_GRID: f32 = 0.02;
 /// In a frame this small the counts tell little and a try costs nothing, so all ways are tried.
 const TINY_FRAME_BYTES: usize = 400;
 const LARGE_FRAME_BYTES: usize = 16_000;
+/// Only shades and colors make runs this short without a grid. Their tries are the slowest, and gain little.
+const MOST_RUN_LENGTH_OF_NOISE: f32 = 1.9;
 /// If runs are shorter than this on average, it is quicker to code pixel by pixel.
 const LEAST_RUN_LENGTH: f32 = 3.5;
 
@@ -99,6 +101,7 @@ fn has_chance(way: Unchanged, counts: RunCounts, bytes: usize) -> bool {
     };
     match way {
         _ if bytes < TINY_FRAME_BYTES => true,
+        _ if !has_grid && counts.opaque_run_length < MOST_RUN_LENGTH_OF_NOISE => false,
         Unchanged::Opaque => {
             counts.opaque < most_ratio * if is_large { LARGE_FRAME_SHARE } else { 1.0 }
         }

@@ -9,10 +9,10 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::bitmap::{Bitmap, bits_at, low_bits, set_bits_at};
-use super::cell_set::{BLOCK_ROWS, Block, CellSet, Visitor, area_of, places_in};
+use super::cell_set::{BLOCK_ROWS, Block, CellSet, Visitor, area_of, place_of};
 use super::compiled::{Kernel, with_kernel};
 use super::edges::Topology;
 use super::kernel::{Logic, MOST_LANES, Words, count_ones, load, row_sum_at, store};
@@ -23,6 +23,9 @@ const MAX_CELLS: i128 = 1 << 30;
 
 /// The kernel goes down so many rows at a time, so that each row's sum serves three of them.
 const BAND_ROWS: usize = 12;
+
+/// Rows are quickest read from left to right, so blocks are cut from them so many at a time.
+const BLOCKS_READ_TOGETHER: usize = 16;
 
 /// A thread's share of one generation has to outweigh starting the thread.
 const WORDS_PER_THREAD: usize = 1 << 17;
@@ -207,15 +210,26 @@ impl Board {
             & !low_bits(-border - u)
     }
 
-    /// The live cells in `corner`, which is the area of a block that overlaps the board.
-    fn block_at(&self, corner: Rect) -> Block {
-        let (area, mut block) = (self.shape.area, Block::EMPTY);
-        let (u, top) = (corner.x - area.x, corner.y - area.y);
-        let columns = low_bits(area.width - u) & !low_bits(-u);
-        for v in top.max(0)..area.height.min(top + BLOCK_ROWS as i64) {
-            block.0[(v - top) as usize] = bits_at(&self.words, self.shape.bit(u, v)) & columns;
+    /// Fills a row of `blocks`, of which the first has its corner at (x, y), and all overlap the board.
+    #[inline(always)]
+    fn read_blocks(&self, x: i64, y: i64, blocks: &mut [Block]) {
+        let area = self.shape.area;
+        let (u, top) = (x - area.x, y - area.y);
+        for y in 0..BLOCK_ROWS {
+            let v = top + y as i64;
+            if !(0..area.height).contains(&v) {
+                blocks.iter_mut().for_each(|block| block.0[y] = 0);
+                continue;
+            }
+            let first = self.shape.bit(u, v) as usize;
+            let (words, shift) = (&self.words[first / 64..][..blocks.len() + 1], first % 64);
+            for (block, pair) in blocks.iter_mut().zip(words.windows(2)) {
+                block.0[y] = pair[0] >> shift | pair[1] << 1 << (63 - shift);
+            }
+            let last = blocks.len() - 1;
+            blocks[0].0[y] &= !low_bits(-u);
+            blocks[last].0[y] &= low_bits(area.width - u - 64 * last as i64);
         }
-        block
     }
 
     /// Paints `window` as the cells on the board see it: joined edges show what they are joined to.
@@ -274,10 +288,19 @@ fn step_rows<S: Simd>(
 
 impl CellSet for Board {
     fn visit(&self, visitor: Visitor) -> ControlFlow<()> {
-        for place in places_in(self.shape.area) {
-            let block = self.block_at(area_of(place));
-            if !block.is_empty() {
-                visitor(place, &block)?;
+        let area = self.shape.area;
+        let (first, last) =
+            (place_of(area.x, area.y), place_of(area.right() - 1, area.bottom() - 1));
+        let mut blocks = [Block::EMPTY; BLOCKS_READ_TOGETHER];
+        for row in first.1..=last.1 {
+            for column in (first.0..=last.0).step_by(BLOCKS_READ_TOGETHER) {
+                let (corner, count) = (area_of((column, row)), (last.0 + 1 - column) as usize);
+                let blocks = &mut blocks[..count.min(BLOCKS_READ_TOGETHER)];
+                dispatch!(Level::new(), _simd => self.read_blocks(corner.x, corner.y, blocks));
+                for (column, block) in (column..).zip(blocks).filter(|(_, block)| !block.is_empty())
+                {
+                    visitor((column, row), block)?;
+                }
             }
         }
         ControlFlow::Continue(())

@@ -4,10 +4,11 @@
 //! among the pixels that it overlaps. Bins are aligned powers of two, so HashLife can read their
 //! counts from its squares, and every engine gets the same result.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-use super::bitmap::low_bits;
+use super::bins::{Counts, STRIP, count_block};
 use super::cell_set::{BLOCK_ROWS, Block, Place, area_of};
+use super::pixel_counts::{BORDER, PixelCounts};
 use crate::geometry::Rect;
 
 /// A bin's side is at most this share of a pixel's. Larger bins would blur, and smaller cost more.
@@ -16,13 +17,9 @@ const MOST_BIN_SHARE: f64 = 0.5;
 const MOST_EXACT_SIDE: f64 = 16.0;
 /// Shares are multiples of one in this many, so that sums are exact in whatever order they are made.
 const SHARE_STEPS: f64 = 16.0;
-/// Rows are cut into pieces of so many pixels, and only those with cells are ever read or emptied.
-const PIECE: usize = 64;
-/// So many bins are counted together: a word for each fills the widest vector.
-const GROUP: usize = 8;
 
 /// Pixels that lie over the world.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct PixelGrid {
     /// The cells that they touch.
     pub cells: Rect,
@@ -34,31 +31,39 @@ pub struct PixelGrid {
     pub moves: bool,
 }
 
-/// A bin's column and row, and its live cells.
-pub type Bin = (i64, i64, f32);
+/// The first of the two pixels that a bin overlaps on one axis, and its share of the bin.
+type Overlap = (usize, f32);
 
-/// The first of the two pixels that a bin overlaps on one axis, counted from 1, and its share of the bin.
-type Overlap = (u32, f32);
+/// How the bins of one strip are shared among the pixels of a row.
+#[repr(align(64))]
+struct StripShares {
+    /// For two successive vectors of pixels: what each bin gives them.
+    shares: [[Counts; STRIP]; 2],
+    first_pixel: usize,
+    /// How many of the two get any.
+    vectors: usize,
+}
 
 #[derive(Default)]
 pub struct Density {
+    grid: Option<PixelGrid>,
     /// The cells of all bins.
     area: Rect,
     bin_side: i64,
     /// Whether each bin is a pixel.
     is_exact: bool,
-    columns: Vec<Overlap>,
+    strips: Vec<StripShares>,
     rows: Vec<Overlap>,
-    /// With a border of a row or a piece around the picture, for the bins that stick out of it.
-    pixels: Vec<f32>,
-    /// For each piece.
-    is_touched: Vec<bool>,
-    size: (usize, usize),
+    pub pixels: PixelCounts,
+    counted: Box<[Counts; BLOCK_ROWS]>,
 }
 
 impl Density {
-    /// Empties it, and lays it over the world anew.
-    pub fn reset(&mut self, grid: PixelGrid) {
+    /// Lays it over the world anew. It must be empty, as [`PixelCounts::drain`] leaves it.
+    pub fn place(&mut self, grid: PixelGrid) {
+        if self.grid.replace(grid) == Some(grid) {
+            return;
+        }
         let PixelGrid { cells, offset, cells_per_pixel, size, moves } = grid;
         let is_whole = (cells_per_pixel - cells_per_pixel.round()).abs() < 1e-9;
         let is_exact =
@@ -67,47 +72,25 @@ impl Density {
             true => cells_per_pixel.round() as i64,
             false => 1 << ((cells_per_pixel * MOST_BIN_SHARE) as i64).max(1).ilog2(),
         };
-        let axis = |first_cell: i64, offset: f64, pixels: usize| {
-            let before = if is_exact { 0 } else { first_cell.rem_euclid(side) };
+        // Bins start at a multiple of `unit` cells.
+        let axis = |first_cell: i64, unit: i64, offset: f64, border: usize, pixels: usize| {
+            let before = if is_exact { 0 } else { first_cell.rem_euclid(unit) };
             let width = side as f64 / cells_per_pixel;
-            let start = -(before as f64 + offset) / cells_per_pixel;
+            let start = border as f64 - (before as f64 + offset) / cells_per_pixel;
             let overlap = |bin: usize| overlap(start + (bin as f64 + 0.5) * width, width);
             let overlaps: Vec<_> =
-                (0..).map(overlap).take_while(|&(pixel, _)| pixel as usize <= pixels).collect();
+                (0..).map(overlap).take_while(|&(pixel, _)| pixel < border + pixels).collect();
             (first_cell - before..first_cell - before + overlaps.len() as i64 * side, overlaps)
         };
-        let (across, down);
-        (across, self.columns) = axis(cells.x, offset.0, size.0);
-        (down, self.rows) = axis(cells.y, offset.1, size.1);
-        (self.area, self.bin_side, self.size) = (Rect::spanning(across, down), side, size);
-        self.is_exact = is_exact;
-        for (piece, is_touched) in self.pixels.chunks_exact_mut(PIECE).zip(&mut self.is_touched) {
-            if std::mem::take(is_touched) {
-                piece.fill(0.0);
-            }
+        let (across, columns) = axis(cells.x, side * STRIP as i64, offset.0, BORDER.0, size.0);
+        let (down, rows) = axis(cells.y, side, offset.1, BORDER.1, size.1);
+        (self.area, self.bin_side, self.is_exact) = (Rect::spanning(across, down), side, is_exact);
+        self.rows = rows;
+        self.strips.clear();
+        self.strips.extend(columns.chunks(STRIP).map(StripShares::new));
+        if self.pixels.size() != size {
+            self.pixels = PixelCounts::new(size);
         }
-        let length = self.stride() * (size.1 + 2);
-        if self.pixels.len() != length {
-            (self.pixels, self.is_touched) = (vec![0.0; length], vec![false; length / PIECE]);
-        }
-    }
-
-    fn stride(&self) -> usize {
-        PIECE + (self.size.0 + 1).next_multiple_of(PIECE)
-    }
-
-    /// The live cells in each pixel of the pieces that may have any, in reading order. Each piece is
-    /// up to 64 pixels, and comes after the position of its first.
-    pub fn pieces(&self) -> impl Iterator<Item = ((usize, usize), &[f32])> + Clone {
-        let ((width, height), stride) = (self.size, self.stride());
-        let row = move |y: usize| {
-            let start = (y + 1) * stride + PIECE;
-            let pieces =
-                self.pixels[start..][..width].chunks(PIECE).zip(&self.is_touched[start / PIECE..]);
-            let touched = pieces.enumerate().filter(|(_, (_, is_touched))| **is_touched);
-            touched.map(move |(piece, (counts, _))| ((piece * PIECE, y), counts))
-        };
-        (0..height).flat_map(row)
     }
 
     pub(super) fn area(&self) -> Rect {
@@ -118,83 +101,111 @@ impl Density {
         self.bin_side
     }
 
-    /// The bin that holds a cell, and the cell's place in it.
-    pub(super) fn bin_of(&self, (x, y): (i64, i64)) -> ((i64, i64), (i64, i64)) {
+    /// The first bin of a strip that holds a cell, and the cell's distance from that bin's corner.
+    pub(super) fn strip_of(&self, (x, y): (i64, i64)) -> ((i64, i64), (i64, i64)) {
         let (x, y, side) = (x - self.area.x, y - self.area.y, self.bin_side);
-        ((x.div_euclid(side), y.div_euclid(side)), (x.rem_euclid(side), y.rem_euclid(side)))
+        let (column, row) = (x.div_euclid(side), y.div_euclid(side));
+        // Bins that are pixels need no shares, so their strips may start anywhere.
+        let column = if self.is_exact { column } else { column - column.rem_euclid(STRIP as i64) };
+        ((column, row), (x - column * side, y - row * side))
     }
 
     pub(super) fn add_block(&mut self, place: Place, block: &Block) {
         let area = area_of(place);
-        let (corner, side) = ((area.x - self.area.x, area.y - self.area.y), self.bin_side);
-        if self.is_exact && self.area.contains(area) {
-            dispatch!(Level::new(), _simd => self.add_whole_rows(block, corner));
-        } else if area.overlaps(self.area) {
-            dispatch!(Level::new(), _simd => count_block(block, corner, side, #[inline(always)] |bin| self.add(bin)));
+        if area.overlaps(self.area) {
+            let corner = (area.x - self.area.x, area.y - self.area.y);
+            let ((column, _), _) = self.strip_of((area.x, area.y));
+            let Self { bin_side, is_exact, strips, rows, pixels, counted, .. } = self;
+            let strips = (!*is_exact).then_some(&strips[..]);
+            dispatch!(Level::new(), simd => count_block(
+                simd, block, (corner, column), *bin_side, counted,
+                #[inline(always)] |column, row, counts| share_out(simd, (column, row), counts, (strips, rows), pixels),
+            ));
         }
     }
 
-    /// Counts a block that lies inside the picture a row of pixels at a time, which suits vectors.
-    #[inline(always)]
-    fn add_whole_rows(&mut self, block: &Block, (left, top): (i64, i64)) {
-        let (side, stride) = (self.bin_side, self.stride());
-        let count = (left % side + 64 + side - 1) / side;
-        let mut masks = [0; 64];
-        for (mask, bin) in masks.iter_mut().zip(0..count) {
-            let start = bin * side - left % side;
-            *mask = low_bits(start + side) & !low_bits(start);
-        }
-        let mut first = (top / side + 1) as usize * stride + PIECE + (left / side) as usize;
-        let (upper, lower) = block.0.split_at((side - top % side) as usize);
-        for rows in std::iter::once(upper).chain(lower.chunks(side as usize)) {
-            if rows.iter().any(|&row| row != 0) {
-                for (at, masks) in
-                    (first..first + count as usize).step_by(GROUP).zip(masks.as_chunks::<GROUP>().0)
-                {
-                    let mut counts = [0; GROUP];
-                    for row in rows {
-                        for bin in 0..GROUP {
-                            counts[bin] += u64::from((row & masks[bin]).count_ones());
-                        }
-                    }
-                    let pixels = &mut self.pixels[at..at + GROUP];
-                    for bin in 0..GROUP {
-                        pixels[bin] += counts[bin] as i32 as f32;
-                    }
-                }
-                self.is_touched[first / PIECE] = true;
-                self.is_touched[(first + count as usize - 1) / PIECE] = true;
+    /// Adds a strip whose first bin is at `column` and `row`, as [`Density::strip_of`] gives them.
+    pub(super) fn add_strip(&mut self, column: i64, row: i64, counts: &[Counts]) {
+        let strips = (!self.is_exact).then_some(&self.strips[..]);
+        dispatch!(Level::new(), simd => share_out(simd, (column, row), counts, (strips, &self.rows), &mut self.pixels));
+    }
+}
+
+#[inline(always)]
+fn share_out<S: Simd>(
+    simd: S,
+    (column, row): (i64, i64),
+    counts: &[Counts],
+    (strips, rows): (Option<&[StripShares]>, &[Overlap]),
+    pixels: &mut PixelCounts,
+) {
+    let counts = counts.get((-row).max(0) as usize..).unwrap_or_default();
+    let rows = rows.get(row.max(0) as usize..).unwrap_or_default();
+    let Some(strips) = strips else {
+        if (1 - STRIP as i64..pixels.size().0 as i64).contains(&column) {
+            for (counts, &(y, _)) in counts.iter().zip(rows) {
+                pixels.add(
+                    (BORDER.0 as i64 + column) as usize,
+                    y,
+                    f32x16::from_slice(simd, counts),
+                );
             }
-            first += stride;
         }
+        return;
+    };
+    // A negative number becomes one that lies far outside.
+    let (Some(strip), Some(&(mut y, _))) = (strips.get(column as usize / STRIP), rows.first())
+    else {
+        return;
+    };
+    let none = f32x16::splat(simd, 0.0);
+    let (mut upper, mut lower) = (none, none);
+    for (counts, &(first_pixel, share)) in counts.iter().zip(rows) {
+        while y < first_pixel {
+            strip.add(upper, y, pixels);
+            (upper, lower, y) = (lower, none, y + 1);
+        }
+        let counts = f32x16::from_slice(simd, counts);
+        (upper, lower) = (counts.mul_add(share, upper), counts.mul_add(1.0 - share, lower));
+    }
+    strip.add(upper, y, pixels);
+    if lower.simd_ne(none).any_true() {
+        strip.add(lower, y + 1, pixels);
+    }
+}
+
+impl StripShares {
+    fn new(columns: &[Overlap]) -> Self {
+        let first_pixel = columns[0].0 / STRIP * STRIP;
+        let mut strip = Self { shares: Default::default(), first_pixel, vectors: 1 };
+        for (bin, &(pixel, share)) in columns.iter().enumerate() {
+            for (x, share) in [(pixel - first_pixel, share), (pixel - first_pixel + 1, 1.0 - share)]
+            {
+                if share > 0.0 {
+                    strip.shares[x / STRIP][bin][x % STRIP] = share;
+                    strip.vectors = x / STRIP + 1;
+                }
+            }
+        }
+        strip
     }
 
-    /// Adds `bins`, which are numbered from the bin (`left`, `top`).
-    pub(super) fn add_bins(&mut self, (left, top): (i64, i64), bins: &[Bin]) {
-        for &(column, row, count) in bins {
-            self.add((left + column, top + row, count));
-        }
-    }
-
+    /// Shares what its bins give to row `y` among that row's pixels.
     #[inline(always)]
-    fn add(&mut self, (column, row, count): Bin) {
-        // A negative number becomes one that lies far outside.
-        let (Some(&(x, left)), Some(&(y, upper))) =
-            (self.columns.get(column as usize), self.rows.get(row as usize))
-        else {
-            return;
-        };
-        let (stride, halves) = (self.stride(), [count * left, count * (1.0 - left)]);
-        let first = y as usize * stride + x as usize + PIECE - 1;
-        if left == 1.0 && upper == 1.0 {
-            self.pixels[first] += count;
-            self.is_touched[first / PIECE] = true;
-            return;
-        }
-        for (at, share) in [(first, upper), (first + stride, 1.0 - upper)] {
-            let pixels = &mut self.pixels[at..at + 2];
-            (pixels[0], pixels[1]) = (pixels[0] + halves[0] * share, pixels[1] + halves[1] * share);
-            (self.is_touched[at / PIECE], self.is_touched[(at + 1) / PIECE]) = (true, true);
+    fn add<S: Simd>(&self, counts: f32x16<S>, y: usize, pixels: &mut PixelCounts) {
+        let (simd, counts) = (counts.simd, *counts);
+        for (vector, shares) in self.shares.iter().enumerate().take(self.vectors) {
+            // Four sums do not have to wait for each other.
+            let mut sums = [f32x16::splat(simd, 0.0); 4];
+            for bin in 0..STRIP {
+                sums[bin % 4] =
+                    f32x16::from_slice(simd, &shares[bin]).mul_add(counts[bin], sums[bin % 4]);
+            }
+            pixels.add(
+                self.first_pixel + vector * STRIP,
+                y,
+                (sums[0] + sums[1]) + (sums[2] + sums[3]),
+            );
         }
     }
 }
@@ -207,28 +218,7 @@ fn overlap(middle: f64, width: f64) -> Overlap {
     let nearness = (MOST_BIN_SHARE / width - 1.0).clamp(0.0, 1.0);
     let share = share_before(width) * (1.0 - nearness) + share_before(2.0 * width) * nearness;
     match ((share * SHARE_STEPS).round() / SHARE_STEPS) as f32 {
-        0.0 => (edge as u32 + 1, 1.0),
-        share => (edge as u32, share),
-    }
-}
-
-/// Counts a block in bins of `side`. Its `corner` is measured from that of bin (0, 0).
-#[inline(always)]
-pub(super) fn count_block(block: &Block, corner: (i64, i64), side: i64, mut take: impl FnMut(Bin)) {
-    let (first_column, cells_before) = (corner.0.div_euclid(side), corner.0.rem_euclid(side));
-    let (mut row, mut top) = (corner.1.div_euclid(side), 0);
-    let mut bottom = side - corner.1.rem_euclid(side);
-    while top < BLOCK_ROWS {
-        let rows = &block.0[top..BLOCK_ROWS.min(bottom as usize)];
-        let mut uncounted = rows.iter().fold(0, |columns, row| columns | row);
-        while uncounted != 0 {
-            let x = i64::from(uncounted.trailing_zeros()) + cells_before;
-            let column = if side.count_ones() == 1 { x >> side.trailing_zeros() } else { x / side };
-            let columns = uncounted & low_bits((column + 1) * side - cells_before);
-            let count: u32 = rows.iter().map(|row| (row & columns).count_ones()).sum();
-            take((first_column + column, row, count as f32));
-            uncounted ^= columns;
-        }
-        (row, top, bottom) = (row + 1, bottom as usize, bottom + side);
+        0.0 => (edge as usize, 1.0),
+        share => (edge as usize - 1, share),
     }
 }

@@ -1,5 +1,6 @@
 //! Life itself: edges and the engines behind [`World`]. No input or output.
 
+mod bins;
 mod bitmap;
 mod board;
 mod bounded;
@@ -17,6 +18,7 @@ mod patch;
 mod patch_board;
 mod patch_step;
 mod patches;
+mod pixel_counts;
 mod plane;
 mod settings;
 mod sparse;

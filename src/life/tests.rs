@@ -179,7 +179,7 @@ fn every_engine_paints_and_counts_the_same_cells() {
         let size = (pixels(area.width), pixels(area.height));
         let look = |set: &dyn CellSet| {
             let mut density = Density::default();
-            density.reset(PixelGrid {
+            density.place(PixelGrid {
                 cells: area,
                 offset: (0.0, 0.0),
                 cells_per_pixel,
@@ -188,9 +188,10 @@ fn every_engine_paints_and_counts_the_same_cells() {
             });
             set.count_into(&mut density);
             let mut counts = vec![0.0; size.0 * size.1];
-            for ((x, y), piece) in density.pieces() {
-                counts[y * size.0 + x..][..piece.len()].copy_from_slice(piece);
-            }
+            density.pixels.drain(&density.pixels.touched(), |x, y, piece| {
+                let width = piece.len().min(size.0 - x);
+                counts[y * size.0 + x..][..width].copy_from_slice(&piece[..width]);
+            });
             (set.paint(area), counts)
         };
         let seen = look(&board);

@@ -44,20 +44,24 @@ pub struct Shader {
 impl Shader {
     /// The pieces of rows that have cells, in reading order. Unless it `adapts`, it keeps its first exposure.
     pub fn shades(&mut self, world: &dyn CellSet, grid: PixelGrid, adapts: bool) -> Vec<Piece> {
-        self.density.reset(grid);
+        self.density.place(grid);
         world.count_into(&mut self.density);
+        let touched = self.density.pixels.touched();
         let cells = (grid.cells_per_pixel * grid.cells_per_pixel) as f32;
         if adapts || self.exposure.is_none() {
-            self.adapt(self.dense_count() / cells);
+            self.adapt(self.dense_count(&touched) / cells);
         }
         // No pixel needs more than all its cells for the full shade, or less than one.
         let full_count = (self.exposure.unwrap_or(1.0) * cells).clamp(1.0, cells);
-        let (gain, level, mut pieces) = (cells.min(MOST_LONE_CELL_GAIN), Level::new(), Vec::new());
-        self.density.pieces().for_each(|((x, y), counts)| {
+        let (gain, mut pieces) =
+            (cells.min(MOST_LONE_CELL_GAIN), Vec::with_capacity(touched.len()));
+        dispatch!(Level::new(), _simd => self.density.pixels.drain(&touched, #[inline(always)] |x, y, counts| {
             let mut shades = [0; SLACK];
-            dispatch!(level, _simd => shade(counts, gain, full_count, &mut shades));
-            pieces.push(Piece { y, x, shades });
-        });
+            shade(counts, gain, full_count, &mut shades);
+            if shades != [0; SLACK] {
+                pieces.push(Piece { y, x, shades });
+            }
+        }));
         pieces
     }
 
@@ -78,12 +82,11 @@ impl Shader {
     }
 
     /// The count from which pixels are among the densest; 0 if all are empty.
-    fn dense_count(&self) -> f32 {
+    fn dense_count(&self, touched: &[usize]) -> f32 {
         let mut pixels_with = vec![0_u32; 1 << (u32::BITS - 1 - DROPPED_BITS)];
         // An odd stride is less likely to keep to some columns.
-        let stride = (self.density.pieces().count() / PIECES_MEASURED) | 1;
-        for (_, counts) in self.density.pieces().step_by(stride) {
-            for count in counts {
+        for &piece in touched.iter().step_by((touched.len() / PIECES_MEASURED) | 1) {
+            for count in self.density.pixels.counts_in(piece) {
                 pixels_with[(count.to_bits() >> DROPPED_BITS) as usize] += 1;
             }
         }

@@ -1,21 +1,26 @@
 //! Reading a quadtree: its population, its box, its blocks and its picture.
 
 use std::cell::RefCell;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
+use fearless_simd::{Level, dispatch};
 use foldhash::HashMap;
 
 use super::store::{Id, LEAF_LEVEL, Store};
 use crate::geometry::{Rect, include};
+use crate::life::bins::{Counts, STRIP, count_block};
 use crate::life::bitmap::Bitmap;
-use crate::life::cell_set::{Block, CellSet, StateVisitor, Visitor, place_of};
-use crate::life::density::{Bin, Density, count_block};
+use crate::life::cell_set::{BLOCK_ROWS, Block, CellSet, StateVisitor, Visitor, place_of};
+use crate::life::density::Density;
 use crate::life::states::{NO_STATES, StateMap, States, live_in, states_of};
 
 /// A square of two blocks, one above the other.
 pub const BLOCK_LEVEL: u32 = LEAF_LEVEL + 1;
 /// Squares of 16 by 16 bins are small enough to recur, and large enough to pay for looking them up.
-const LEVELS_COUNTED_TOGETHER: u32 = 4;
+const LEVELS_COUNTED_TOGETHER: u32 = STRIP.ilog2();
+
+/// The bins of such a square, by strip and then by row. It may stick out of 16 by 16 by a bin.
+type SquareBins = [[Counts; STRIP + 1]; 2];
 
 /// What is in an occupied square. `bounds` is measured from the square's corner.
 #[derive(Clone, Copy)]
@@ -120,9 +125,9 @@ impl<'a> Square<'a> {
         }
     }
 
-    /// Its occupied bins of `side`, numbered from the one in which its corner lies at `phase`.
-    fn bins(self, side: i64, phase: (i64, i64)) -> Vec<Bin> {
-        let mut bins = Vec::new();
+    /// Its bins of `side`, numbered from the one in which its corner lies at `phase`.
+    fn bins(self, side: i64, phase: (i64, i64)) -> SquareBins {
+        let (mut bins, mut room) = (SquareBins::default(), [[0.0; STRIP]; BLOCK_ROWS]);
         let mut count = |square: Self| {
             let (x, y) = (
                 square.corner.0 - self.corner.0 + phase.0,
@@ -130,10 +135,16 @@ impl<'a> Square<'a> {
             );
             // Bins that are larger than a block are aligned squares.
             if square.level > BLOCK_LEVEL {
-                return bins.push((x / side, y / side, square.population() as f32));
+                return bins[0][(y / side) as usize][(x / side) as usize] =
+                    square.population() as f32;
             }
+            let mut add = |column: i64, row: i64, strip: &[Counts]| {
+                let sums = bins[column as usize / STRIP][row as usize..].as_flattened_mut();
+                sums.iter_mut().zip(strip.as_flattened()).for_each(|(sum, count)| *sum += count);
+            };
             for (top, block) in square.blocks() {
-                count_block(&block, (x, y + top - square.corner.1), side, |bin| bins.push(bin));
+                let corner = (x, y + top - square.corner.1);
+                dispatch!(Level::new(), simd => count_block(simd, &block, (corner, 0), side, &mut room, &mut add));
             }
         };
         match side.ilog2().max(BLOCK_LEVEL) {
@@ -211,13 +222,35 @@ impl CellSet for Square<'_> {
     }
 
     fn count_into(&self, density: &mut Density) {
+        let side = density.bin_side();
+        let level = side.ilog2() + LEVELS_COUNTED_TOGETHER;
+        if level < BLOCK_LEVEL {
+            return self.for_each_within(density.area(), BLOCK_LEVEL, &mut |square| {
+                square.for_each_block(&mut |place, block| density.add_block(place, block));
+            });
+        }
         // Equal squares have equal bins, and a huge pattern is mostly made of a few squares.
-        let (mut known, side) = (HashMap::default(), density.bin_side());
-        let level = (side.ilog2() + LEVELS_COUNTED_TOGETHER).max(BLOCK_LEVEL);
+        let (mut known, mut kept) = (HashMap::default(), Vec::new());
         self.for_each_within(density.area(), level, &mut |square| {
-            let (first, phase) = density.bin_of(square.corner);
-            let bins = known.entry((square.id, phase)).or_insert_with(|| square.bins(side, phase));
-            density.add_bins(first, bins);
+            let ((column, row), phase) = density.strip_of(square.corner);
+            let strips = known.entry((square.id, phase)).or_insert_with(|| {
+                square.bins(side, phase).map(|strip| keep_occupied_rows(&strip, &mut kept))
+            });
+            for (left, (top, rows)) in [0, STRIP as i64].into_iter().zip(strips) {
+                if !Range::is_empty(rows) {
+                    density.add_strip(column + left, row + *top, &kept[rows.clone()]);
+                }
+            }
         });
     }
+}
+
+/// Appends a strip to `kept` without its empty ends. Returns its first row, and where it lies there.
+fn keep_occupied_rows(strip: &[Counts], kept: &mut Vec<Counts>) -> (i64, Range<usize>) {
+    let has_cells =
+        |counts: &Counts| counts.iter().fold(0, |all, count| all | count.to_bits()) != 0;
+    let bottom = strip.iter().rposition(has_cells).map_or(0, |last| last + 1);
+    let (top, start) = (strip[..bottom].iter().position(has_cells).unwrap_or(0), kept.len());
+    kept.extend(&strip[top..bottom]);
+    (top as i64, start..kept.len())
 }
