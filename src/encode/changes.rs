@@ -80,14 +80,16 @@ pub fn changed_region(before: &Frame, after: &Frame) -> Region {
     region
 }
 
-/// A bit for each of the 64 pixels from `x` that differs and lies within `width`.
+/// The vectors that hold the first `width` pixels of a row, which has slack after them.
 #[inline(always)]
-pub fn differences<S: Simd>(simd: S, one: &[u8], other: &[u8], x: usize, width: usize) -> u64 {
-    let (one, other) = (
-        u8x64::from_slice(simd, &one[x..][..SLACK]),
-        u8x64::from_slice(simd, &other[x..][..SLACK]),
-    );
-    one.simd_ne(other).to_bitmask() & u64::MAX >> (x + SLACK).saturating_sub(width)
+pub fn vectors_of(row: &[u8], width: usize) -> &[[u8; SLACK]] {
+    &row.as_chunks().0[..width.div_ceil(SLACK)]
+}
+
+/// A bit for each of the 64 pixels from `x` that lies within `width`, as the first does.
+#[inline(always)]
+pub fn bits_within(x: usize, width: usize) -> u64 {
+    u64::MAX >> (x + SLACK).saturating_sub(width)
 }
 
 #[inline(always)]
@@ -98,8 +100,14 @@ fn changed_columns<S: Simd>(
     within: Range<usize>,
 ) -> Option<Range<usize>> {
     let mut changed = None;
-    for x in within.clone().step_by(SLACK) {
-        let bits = differences(simd, old, new, x, within.end);
+    let (olds, news) = (
+        vectors_of(&old[within.start..], within.len()),
+        vectors_of(&new[within.start..], within.len()),
+    );
+    for (index, (old, new)) in olds.iter().zip(news).enumerate() {
+        let x = within.start + index * SLACK;
+        let bits = u8x64::from_slice(simd, old).simd_ne(u8x64::from_slice(simd, new)).to_bitmask()
+            & bits_within(x, within.end);
         if bits != 0 {
             let start = x + bits.trailing_zeros() as usize;
             changed.get_or_insert(start..start).end = x + SLACK - bits.leading_zeros() as usize;

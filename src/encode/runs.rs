@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64};
 
-use super::changes::{Region, compare_rows, differences};
+use super::changes::{Region, bits_within, compare_rows, vectors_of};
 use crate::frame::{Frame, SLACK};
 
 /// So many runs fill a vector.
@@ -12,7 +12,7 @@ const GROUP: usize = 16;
 /// Runs are counted a band of rows at a time, in an order that soon has some from all over the picture.
 const BANDS: [usize; 16] = [7, 13, 2, 10, 5, 15, 0, 8, 4, 12, 1, 9, 6, 14, 3, 11];
 /// Counting stops at so many, which give the ratios to within a few percent.
-const RUNS_THAT_TELL_ENOUGH: usize = 12_000;
+const RUNS_THAT_TELL_ENOUGH: usize = 4000;
 
 #[derive(Clone, Copy, Default)]
 pub struct Run {
@@ -208,10 +208,12 @@ impl RunEnds {
     fn split<S: Simd>(&mut self, simd: S, row: &[u8], width: usize, runs: &mut [Run]) -> usize {
         let (starts, colors) = (&mut self.starts[..], &mut self.colors[..]);
         let (places, mut count) = (u8x64::from_fn(simd, |x| x as u8), 0);
-        for x in (0..width - 1).step_by(SLACK) {
-            let ends = differences(simd, row, &row[1..], x, width - 1);
+        let (vectors, nexts) = (vectors_of(row, width - 1), vectors_of(&row[1..], width - 1));
+        for (index, (pixels, next)) in vectors.iter().zip(nexts).enumerate() {
+            let (x, pixels) = (index * SLACK, u8x64::from_slice(simd, pixels));
+            let ends = pixels.simd_ne(u8x64::from_slice(simd, next)).to_bitmask()
+                & bits_within(x, width - 1);
             let lasts = places.compress(mask8x64::from_bitmask(simd, ends));
-            let pixels = u8x64::from_slice(simd, &row[x..][..SLACK]);
             pixels.swizzle_dyn(lasts).store_slice(&mut colors[count..][..SLACK]);
             let (low, high) = lasts.widen();
             let (low_starts, high_starts) = starts[count + 1..][..SLACK].split_at_mut(SLACK / 2);
@@ -284,13 +286,22 @@ impl RunCounts {
 #[inline(always)]
 fn count_run_ends<S: Simd>(simd: S, old: &[u8], new: &[u8], width: usize) -> [u32; 3] {
     let (mut clear, mut opaque, mut needless) = (0, 0, 0);
-    for x in (0..width - 1).step_by(SLACK) {
-        let color_ends = differences(simd, new, &new[1..], x, width - 1);
-        let changed = differences(simd, old, new, x, width - 1);
-        let change_ends = changed ^ differences(simd, &old[1..], &new[1..], x, width - 1);
+    let mut was_changed = u64::from(old[0] != new[0]);
+    let (olds, lefts, news) = (
+        vectors_of(&old[1..], width - 1),
+        vectors_of(new, width - 1),
+        vectors_of(&new[1..], width - 1),
+    );
+    for index in 0..news.len() {
+        let (new, inside) =
+            (u8x64::from_slice(simd, &news[index]), bits_within(index * SLACK, width - 1));
+        let color_ends = new.simd_ne(u8x64::from_slice(simd, &lefts[index])).to_bitmask() & inside;
+        let changed = new.simd_ne(u8x64::from_slice(simd, &olds[index])).to_bitmask();
+        let change_ends = (changed ^ (changed << 1 | was_changed)) & inside;
         clear += (change_ends | changed & color_ends).count_ones();
         opaque += color_ends.count_ones();
         needless += (change_ends & !color_ends).count_ones();
+        was_changed = changed >> (SLACK - 1);
     }
     [clear, opaque, needless]
 }

@@ -212,8 +212,8 @@ impl Blender {
             let codes = u8x64::from_slice(simd, &codes[x..][..SLACK]);
             let layers = u8x64::from_slice(simd, &layers[x..][..SLACK]);
             let mut colors = look_up(simd, &self.tables[0], codes);
-            for (table, number) in self.tables.iter().zip(1..=u8::MAX).skip(1) {
-                let in_layer = layers.simd_eq(number);
+            for (index, table) in self.tables[1..].iter().enumerate() {
+                let in_layer = layers.simd_eq(index as u8 + 2);
                 if self.tables.len() <= MAX_LAYERS || in_layer.any_true() {
                     colors = in_layer.select(look_up(simd, table, codes), colors);
                 }
