@@ -218,7 +218,9 @@ impl RunEnds {
             let (low, high) = lasts.widen();
             let (low_starts, high_starts) = starts[count + 1..][..SLACK].split_at_mut(SLACK / 2);
             (low + (x + 1) as u16).store_slice(low_starts);
-            (high + (x + 1) as u16).store_slice(high_starts);
+            if ends.count_ones() as usize > SLACK / 2 {
+                (high + (x + 1) as u16).store_slice(high_starts);
+            }
             count += ends.count_ones() as usize;
         }
         (starts[count + 1], colors[count]) = (width as u16, row[width - 1]);

@@ -14,6 +14,8 @@ const QUEUED_RUNS: usize = 4096;
 const LEAST_RUNS_PER_PART: usize = 48;
 /// Each run of a part may end a string, and all parts together have at most a table's worth.
 const MOST_CODES_PER_PART: usize = TABLE_SIZE / PARTS;
+/// A row is read twice before its codes can be copied, and in order, which is half as fast as in parts.
+const LEAST_REPEATS_TO_COPY: usize = 4;
 /// About how many codes a full table saves on the rows that follow, beside a new one.
 const WORTH_OF_FULL_TABLE: usize = 512;
 
@@ -27,6 +29,8 @@ pub struct RunCoder {
     /// The codes of this table, each at the entry that it makes.
     emitted: Box<[u16; MOST_COUNTED_ENTRIES]>,
     part_codes: Box<[[u16; MOST_CODES_PER_PART]; PARTS]>,
+    /// How many came before this one.
+    tables: usize,
     packer: Packer,
     queue: Vec<Run>,
 }
@@ -42,6 +46,7 @@ impl RunCoder {
             entry: alphabet.first_free_code(),
             emitted: zeros(0),
             part_codes: Box::new([[0; _]; _]),
+            tables: 0,
             packer: Packer::new(alphabet),
             queue: Vec::new(),
         }
@@ -50,21 +55,30 @@ impl RunCoder {
     /// Codes `runs` and writes the code-size byte and the packed codes to `bytes`.
     pub fn encode(&mut self, runs: &Runs, bytes: &mut Vec<u8>) {
         // A run that ends a row may go on in the next, so it waits.
-        let (mut color, mut waiting) = (0, 0);
+        let (mut color, mut waiting, mut cycle) = (0, 0, Vec::new());
         for (row, repeat) in runs.rows() {
-            let (passes, copies) = if row.len() == 1 { (1, repeat) } else { (repeat, 1) };
-            for _ in 0..passes {
-                if row[0].color() != color && waiting > 0 {
-                    self.enqueue(color, std::mem::take(&mut waiting));
+            let first = row[0];
+            if first.color() != color && waiting > 0 {
+                self.enqueue(color, std::mem::take(&mut waiting));
+            }
+            let [_, inner @ .., last] = row else {
+                (color, waiting) = (first.color(), waiting + usize::from(first.length) * repeat);
+                continue;
+            };
+            self.enqueue(first.color(), waiting + usize::from(first.length));
+            self.queue.extend_from_slice(inner);
+            if repeat > 1 {
+                cycle.clear();
+                match last.color() == first.color() {
+                    true => cycle.push(Run::new(last.length + first.length, last.color())),
+                    false => cycle.extend([*last, first]),
                 }
-                (color, waiting) = (row[0].color(), waiting + usize::from(row[0].length) * copies);
-                let [_, inner @ .., last] = row else { continue };
-                self.enqueue(color, waiting);
-                self.queue.extend_from_slice(inner);
-                (color, waiting) = (last.color(), last.length.into());
-                if self.queue.len() >= QUEUED_RUNS {
-                    self.read_queue();
-                }
+                cycle.extend_from_slice(inner);
+                self.repeat(&cycle, repeat - 1);
+            }
+            (color, waiting) = (last.color(), last.length.into());
+            if self.queue.len() >= QUEUED_RUNS {
+                self.read_queue();
             }
         }
         self.enqueue(color, waiting);
@@ -80,6 +94,27 @@ impl RunCoder {
             Err(_) => {
                 self.read_queue();
                 self.read_long(color, length);
+            }
+        }
+    }
+
+    /// Reads the runs from one row's last to the next row's last, so many `times`.
+    fn repeat(&mut self, cycle: &[Run], mut times: usize) {
+        if times < LEAST_REPEATS_TO_COPY {
+            return (0..times).for_each(|_| self.queue.extend_from_slice(cycle));
+        }
+        self.read_queue();
+        while times > 0 {
+            let (string, start, tables) = (self.string, self.entry, self.tables);
+            self.read_in_order(cycle);
+            times -= 1;
+            // With a full table, the same string and the same runs give the same codes.
+            if start >= TABLE_SIZE && (self.string, self.tables) == (string, tables) {
+                let codes = start..self.entry;
+                while times > 0 && codes.len() <= self.room() {
+                    self.emitted.copy_within(codes.clone(), self.entry);
+                    (self.entry, times) = (self.entry + codes.len(), times - 1);
+                }
             }
         }
     }
@@ -109,25 +144,29 @@ impl RunCoder {
         self.alphabet.last_entry - 1 - self.entry
     }
 
-    fn read_in_order(&mut self, runs: &[Run]) {
-        let (mut string, mut entry) = (self.string, self.entry);
-        for &run in runs {
-            if run.length > self.table.longest_run(run.color())
-                || entry + 1 == self.alphabet.last_entry
-            {
-                (self.string, self.entry) = (string, entry);
+    fn read_in_order(&mut self, mut runs: &[Run]) {
+        while !runs.is_empty() {
+            let room = self.room();
+            let Self { table, emitted, string, entry, .. } = self;
+            let count = match TABLE_SIZE.saturating_sub(*entry).min(room) {
+                0 => read_short::<false>(
+                    table,
+                    emitted,
+                    (string, entry),
+                    &runs[..room.min(runs.len())],
+                ),
+                free => read_short::<true>(
+                    table,
+                    emitted,
+                    (string, entry),
+                    &runs[..free.min(runs.len())],
+                ),
+            };
+            runs = &runs[count..];
+            if let Some(run) = runs.split_off_first() {
                 self.read_long(run.color(), run.length.into());
-                (string, entry) = (self.string, self.entry);
-                continue;
             }
-            let step = self.table.read(string, run);
-            self.emitted[entry % MOST_COUNTED_ENTRIES] = step.code;
-            if entry < TABLE_SIZE {
-                self.table.learn(step, entry);
-            }
-            (string, entry) = (step.string, entry + usize::from(step.ends));
         }
-        (self.string, self.entry) = (string, entry);
     }
 
     /// Reads a run that may take many codes, or more than one table.
@@ -216,6 +255,31 @@ impl RunCoder {
         self.end_string();
         let first = self.alphabet.first_free_code();
         self.packer.add_table(&self.emitted[first..self.entry]);
-        self.entry = first;
+        (self.entry, self.tables) = (first, self.tables + 1);
     }
+}
+
+/// Reads runs up to the first that may end more than one string, and returns how many. The table needs
+/// room for a code from each, and either `LEARNS` them all or is full.
+#[inline(never)]
+fn read_short<const LEARNS: bool>(
+    table: &mut Chains,
+    emitted: &mut [u16; MOST_COUNTED_ENTRIES],
+    state: (&mut u16, &mut usize),
+    runs: &[Run],
+) -> usize {
+    let (mut string, mut entry, mut count) = (*state.0, *state.1, 0);
+    for &run in runs {
+        if run.length > table.longest_run(run.color()) {
+            break;
+        }
+        let step = table.read(string, run);
+        emitted[entry % MOST_COUNTED_ENTRIES] = step.code;
+        if LEARNS {
+            table.learn(step, entry);
+        }
+        (string, entry, count) = (step.string, entry + usize::from(step.ends), count + 1);
+    }
+    (*state.0, *state.1) = (string, entry);
+    count
 }

@@ -95,14 +95,16 @@ impl Chains {
     }
 
     /// Moves a chain that is full to a place of twice the size, and returns where it starts.
-    #[cold]
-    #[inline(never)]
+    #[inline(always)]
     fn make_room(&mut self, start: usize, length: usize) -> usize {
         if !length.is_power_of_two() {
             return start;
         }
         let new_start = self.used_links;
-        self.links.copy_within(start + 1..=start + length, new_start + 1);
+        // A call of `copy_within` would cost the coder's loop its registers.
+        for link in 1..length + 1 {
+            self.links[(new_start + link) % LINKS] = self.links[(start + link) % LINKS];
+        }
         self.used_links += 2 * length;
         new_start
     }
