@@ -14,8 +14,8 @@ use super::settings::Settings;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 
-/// About a millisecond of stepping, after which progress is reported.
-const WORK_BETWEEN_POLLS: u64 = 1 << 15;
+/// A few milliseconds of stepping, after which progress is reported.
+const WORK_BETWEEN_POLLS: u64 = 1 << 17;
 /// A board is compared with an earlier one at this stride, which is a multiple of the common periods.
 const LONGEST_STRIDE: u64 = 120;
 /// An advance of fewer generations than this is over before a cycle would pay for the copy.
@@ -128,16 +128,14 @@ impl Bounded {
         if self.generations_of_room < steps {
             self.make_room(settings)?;
         }
-        let board = Arc::make_mut(&mut self.board);
-        for generation in now..now + steps {
-            self.work += match board {
-                Dense::Bits(board) => {
-                    board.step(&settings.kernel, generation, settings.resources.threads);
-                    work
-                }
-                Dense::Bytes(board) => board.step(&settings.kernel, generation),
-            };
-        }
+        let generations = now..now + steps;
+        self.work += match Arc::make_mut(&mut self.board) {
+            Dense::Bits(board) => {
+                board.advance(&settings.kernel, generations, settings.resources.threads);
+                work * steps
+            }
+            Dense::Bytes(board) => generations.map(|now| board.step(&settings.kernel, now)).sum(),
+        };
         self.generations_of_room -= steps;
 
         let left = wanted - steps;

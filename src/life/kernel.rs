@@ -66,11 +66,14 @@ pub struct Sum<B> {
     pub terms: [B; 3],
     ones: B,
     twos: B,
+    /// The ones and the twos of the first and the last term alone.
+    sides: [B; 2],
 }
 
 #[inline(always)]
-fn add<B: Bits>(a: B, b: B, c: B) -> Sum<B> {
-    Sum { terms: [a, b, c], ones: a ^ b ^ c, twos: (a & b) | (c & (a ^ b)) }
+pub fn add<B: Bits>(a: B, b: B, c: B) -> Sum<B> {
+    let sides @ [either, both] = [a ^ c, a & c];
+    Sum { terms: [a, b, c], ones: either ^ b, twos: both | (either & b), sides }
 }
 
 #[inline(always)]
@@ -138,8 +141,7 @@ pub trait Logic<S: Simd> {
 
 /// A rule for which a cell's 3x3 total is enough.
 pub trait Counting {
-    /// `total` is in binary digits, lowest first.
-    fn next<S: Simd>(&self, simd: S, total: [Words<S>; 4], alive: Words<S>) -> Words<S>;
+    fn next<S: Simd>(&self, simd: S, around: Around<S>) -> Words<S>;
 }
 
 impl<S: Simd, R: Counting> Logic<S> for &R {
@@ -154,7 +156,7 @@ impl<S: Simd, R: Counting> Logic<S> for &R {
     ) {
         for vector in vectors {
             let around = read(cells, vector);
-            write(cells, vector, self.next(simd, total(around), around[1].terms[1]));
+            write(cells, vector, self.next(simd, around));
         }
     }
 }
@@ -164,14 +166,12 @@ pub struct Conway;
 
 impl Counting for Conway {
     #[inline(always)]
-    fn next<S: Simd>(
-        &self,
-        _: S,
-        [ones, twos, fours, _]: [Words<S>; 4],
-        alive: Words<S>,
-    ) -> Words<S> {
-        // A total of 3, or of 4 around a live cell. Totals of 8 and 9 look like 0 and 1.
-        choose(fours, alive & !ones & !twos, ones & twos)
+    fn next<S: Simd>(&self, _: S, [above, here, below]: Around<S>) -> Words<S> {
+        // A cell has two or three neighbors if just one of the four twos in their sum is set.
+        let ones = add(above.ones, here.sides[0], below.ones);
+        let (a, b, c, d) = (above.twos, below.twos, here.sides[1], ones.twos);
+        let has_two_or_three = ((a | b) ^ (c | d)) & ((a ^ b) | (c ^ d));
+        has_two_or_three & (ones.ones | here.terms[1])
     }
 }
 
@@ -204,12 +204,8 @@ impl Table {
 
 impl Counting for Table {
     #[inline(always)]
-    fn next<S: Simd>(
-        &self,
-        simd: S,
-        [ones, twos, fours, eights]: [Words<S>; 4],
-        alive: Words<S>,
-    ) -> Words<S> {
+    fn next<S: Simd>(&self, simd: S, around: Around<S>) -> Words<S> {
+        let ([ones, twos, fours, eights], alive) = (total(around), around[1].terms[1]);
         let under_four =
             choose(twos, self.pair(simd, 2, ones, alive), self.pair(simd, 0, ones, alive));
         let under_eight =

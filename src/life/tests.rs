@@ -88,7 +88,7 @@ fn all_engines_agree_with_the_naive_model() {
             for generation in now..now + step {
                 expected = naive_step(&expected, rule, generation);
                 tiles.step(&kernel, generation);
-                board.step(&kernel, generation, 1);
+                board.advance(&kernel, generation..generation + 1, 1);
             }
             tree = leap(tree, now, step, &kernel);
             now += step;

@@ -57,25 +57,24 @@ impl Body {
         }
     }
 
-    /// Takes digits, `b` and `o` for as long as they fit into the current word, and returns how
-    /// many. In a soup their order is random, so this avoids branching on which of the three it
-    /// has.
+    /// Takes `b`, `o` and counts of one digit for as long as they fit into the current word, and returns
+    /// how many. In a soup their order is random, so this looks each up and does not branch on it.
     fn read_short_runs(&mut self, text: &[u8]) -> usize {
-        let (mut word, mut filled, mut count) = (self.word, self.filled, self.count);
+        let Some(mut runs) = SHORT_RUNS.get(self.count as usize) else { return 0 };
+        let (mut word, mut filled, mut count) = (self.word, self.filled, self.count as u8);
         let mut taken = 0;
         for &byte in text {
-            let Class { digit_mask, value, stop } = CLASSES[usize::from(byte)];
-            let length = count.max(1) & !digit_mask;
-            let starts_with_zero = (byte == b'0') & (count == 0);
-            if ((filled + length) | count | stop > 63) | starts_with_zero {
+            let ShortRun { cells, length } = runs[usize::from(byte)];
+            if filled + u64::from(length) > 63 {
                 break;
             }
-            word |= ((value << length) - value) << filled;
-            filled += length;
-            count = (count * 10 + value) & digit_mask;
+            word |= u64::from(cells) << filled;
+            filled += u64::from(length);
+            count = DIGITS[usize::from(byte)];
+            runs = &SHORT_RUNS[usize::from(count)];
             taken += 1;
         }
-        (self.word, self.filled, self.count) = (word, filled, count);
+        (self.word, self.filled, self.count) = (word, filled, count.into());
         taken
     }
 
@@ -185,24 +184,34 @@ pub fn symbol_of(state: u8) -> String {
 }
 
 #[derive(Clone, Copy)]
-struct Class {
-    /// All ones for a digit.
-    digit_mask: u64,
-    /// A digit's value, or a cell's state.
-    value: u64,
-    /// 0 for a digit, `b` or `o`; otherwise large enough to end the quick loop.
-    stop: u64,
+struct ShortRun {
+    cells: u16,
+    /// 0 for the first digit of a count, and too much for any word where the quick loop has to stop.
+    length: u16,
 }
 
-static CLASSES: [Class; 256] = {
-    let mut classes = [Class { digit_mask: 0, value: 0, stop: 64 }; 256];
-    let mut digit = 0;
+/// By the count so far, and then by the next byte.
+static SHORT_RUNS: [[ShortRun; 256]; 10] = {
+    let mut runs = [[ShortRun { cells: 0, length: 64 }; 256]; 10];
+    let mut count = 0;
+    while count < 10 {
+        let length = if count == 0 { 1 } else { count as u16 };
+        runs[count][b'b' as usize] = ShortRun { cells: 0, length };
+        runs[count][b'o' as usize] = ShortRun { cells: (1 << length) - 1, length };
+        if count > 0 {
+            runs[0][b'0' as usize + count].length = 0;
+        }
+        count += 1;
+    }
+    runs
+};
+
+/// The value of each byte that is a digit, and 0 for the others.
+static DIGITS: [u8; 256] = {
+    let (mut digits, mut digit) = ([0; 256], 0);
     while digit < 10 {
-        classes[b'0' as usize + digit] =
-            Class { digit_mask: u64::MAX, value: digit as u64, stop: 0 };
+        digits[(b'0' + digit) as usize] = digit;
         digit += 1;
     }
-    classes[b'b' as usize] = Class { digit_mask: 0, value: 0, stop: 0 };
-    classes[b'o' as usize] = Class { digit_mask: 0, value: 1, stop: 0 };
-    classes
+    digits
 };

@@ -91,18 +91,16 @@ impl Leap<'_> {
         if self.work >= self.next_poll {
             self.poll()?;
         }
-        let is_base = level == if self.store.has_states { BASE_LEVEL } else { LEAF_LEVEL + 1 };
-        self.work += nodes.len() as u64
-            * if level == LEAF_LEVEL + 1 && is_base {
-                BASE_WORK * (1 + (self.kernel.block_work - 1) * SMALL_SQUARE_PENALTY)
-            } else {
-                NODE_WORK
-            };
-        if is_base && self.store.has_states {
+        let count = nodes.len() as u64;
+        if self.store.has_states && level == BASE_LEVEL {
+            self.work += count * NODE_WORK;
             return Ok(self.store.run_cells(nodes, &self.kernel.rule));
-        } else if is_base {
+        } else if !self.store.has_states && level == LEAF_LEVEL + 1 {
+            self.work +=
+                count * BASE_WORK * (1 + (self.kernel.block_work - 1) * SMALL_SQUARE_PENALTY);
             return Ok(nodes.iter().map(|&node| self.run_leaves(node, power)).collect());
         }
+        self.work += count * NODE_WORK;
         let mut nines = self.overlapping_ninths(nodes, level);
         self.advance(&mut nines, level - 1, power)?;
         let mut quarters = Vec::with_capacity(4 * nodes.len());

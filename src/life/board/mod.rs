@@ -6,23 +6,26 @@
 //! a generation is one pass of the kernel. The spare bits are then refilled across the edges:
 //! runs of bit copies, worked out once from the [`Topology`].
 
-use std::ops::ControlFlow;
+mod sliced;
+mod step;
+
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::bitmap::{Bitmap, bits_at, low_bits, set_bits_at};
-use super::cell_set::{BLOCK_ROWS, Block, CellSet, Visitor, area_of, place_of};
-use super::compiled::{Kernel, with_kernel};
-use super::edges::Topology;
-use super::kernel::{Logic, MOST_LANES, Words, count_ones, load, row_sum_at, store};
+use sliced::{Sliced, wraps_to_slice};
+use step::step_rows;
+
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
+use crate::life::bitmap::{Bitmap, bits_at, low_bits, set_bits_at};
+use crate::life::cell_set::{BLOCK_ROWS, Block, CellSet, Visitor, area_of, place_of};
+use crate::life::compiled::{Kernel, with_kernel};
+use crate::life::edges::Topology;
+use crate::life::kernel::{Logic, MOST_LANES, count_ones, load, row_sum_at};
 
 const MAX_CELLS: i128 = 1 << 30;
-
-/// The kernel goes down so many rows at a time, so that each row's sum serves three of them.
-const BAND_ROWS: usize = 12;
 
 /// Rows are quickest read from left to right, so blocks are cut from them so many at a time.
 const BLOCKS_READ_TOGETHER: usize = 16;
@@ -65,6 +68,7 @@ struct EdgeCopy {
 
 struct Shape {
     area: Rect,
+    topology: Topology,
     stride: usize,
     edge_copies: Vec<EdgeCopy>,
     /// Which bits are on the board, for the words of a row and on into the next.
@@ -78,7 +82,7 @@ impl Shape {
         let on_board = (0..stride + MOST_LANES)
             .map(|word| low_bits(width - (word % stride * 64) as i64))
             .collect();
-        let mut shape = Self { area, stride, edge_copies: Vec::new(), on_board };
+        let mut shape = Self { area, topology, stride, edge_copies: Vec::new(), on_board };
         for ((u, v), (x, y)) in topology.joins(width, height, 1) {
             shape.add_copy(shape.bit(u, v), shape.bit(x, y));
         }
@@ -98,7 +102,7 @@ impl Shape {
     }
 
     /// The words of the board's own rows.
-    fn rows(&self) -> std::ops::Range<usize> {
+    fn rows(&self) -> Range<usize> {
         let start = 1 + self.stride;
         start..start + self.stride * self.area.height as usize
     }
@@ -164,34 +168,50 @@ impl Board {
         Self { shape: Arc::new(shape), words, spare: Vec::new() }
     }
 
-    /// Leads on from `generation`.
-    pub fn step(&mut self, kernel: &Kernel, generation: u64, threads: usize) {
+    /// Leads on from each of `generations`.
+    pub fn advance(&mut self, kernel: &Kernel, generations: Range<u64>, threads: usize) {
+        let Shape { area, topology, stride, .. } = *self.shape;
+        let count = generations.end - generations.start;
+        let Some(wraps) = wraps_to_slice(topology, area.height as usize, count) else {
+            return generations.for_each(|generation| self.step(kernel, generation, threads));
+        };
+        let rows = &mut self.words[self.shape.rows()];
+        let mut sliced = Sliced::new(rows, stride, area.width as usize, wraps);
+        generations.for_each(|generation| sliced.step(kernel, generation));
+        sliced.put_back(rows, &self.shape.on_board[..stride]);
+        self.shape.copy_edges(&mut self.words);
+    }
+
+    fn step(&mut self, kernel: &Kernel, generation: u64, threads: usize) {
         if self.spare.is_empty() {
             self.spare = self.shape.blank();
         }
-        let (rows, words) = (self.shape.rows(), &self.words);
-        let (stride, on_board) = (self.shape.stride, &self.shape.on_board);
-        let next = &mut self.spare[rows.clone()];
-        let step_part = |offset: usize, next: &mut [u64]| {
-            with_kernel!(kernel, generation, |simd, logic| step_rows(
+        let (shape, words) = (&*self.shape, &self.words);
+        let (stride, height) = (shape.stride, shape.area.height as usize);
+        let step_part = |rows: Range<usize>, next: &mut [u64]| {
+            let words = &words[rows.start * stride..];
+            with_kernel!(kernel, generation, |simd, logic| step_in_rows(
                 simd,
                 logic,
-                &words[offset..],
-                next,
-                on_board
+                (words, next),
+                rows.len(),
+                shape
             ));
         };
-        let threads = threads.min(rows.len() / WORDS_PER_THREAD);
+        let next = &mut self.spare[shape.rows().start..];
+        // Parts have no slack between them, which rows that are shorter than a vector need.
+        let threads =
+            if stride < MOST_LANES { 1 } else { threads.min(height * stride / WORDS_PER_THREAD) };
         if threads <= 1 {
-            step_part(0, next);
+            step_part(0..height, next);
         } else {
-            let share = rows.len().div_ceil(threads).next_multiple_of(stride);
-            let (own, others) = next.split_at_mut(share);
+            let share = height.div_ceil(threads);
+            let (own, others) = next[..height * stride].split_at_mut(share * stride);
             std::thread::scope(|scope| {
-                for (index, part) in others.chunks_mut(share).enumerate() {
-                    scope.spawn(move || step_part((index + 1) * share, part));
+                for (top, part) in (share..).step_by(share).zip(others.chunks_mut(share * stride)) {
+                    scope.spawn(move || step_part(top..height.min(top + share), part));
                 }
-                step_part(0, own);
+                step_part(0..share, own);
             });
         }
         self.shape.copy_edges(&mut self.spare);
@@ -239,51 +259,23 @@ impl Board {
     }
 }
 
-/// `words` starts one row and one word before the rows that `next` replaces.
 #[inline(always)]
-fn step_rows<S: Simd>(
+fn step_in_rows<S: Simd>(
     simd: S,
     logic: &mut impl Logic<S>,
-    words: &[u64],
-    next: &mut [u64],
-    on_board: &[u64],
+    words: (&[u64], &mut [u64]),
+    height: usize,
+    shape: &Shape,
 ) {
-    let (lanes, stride) = (Words::<S>::LEN, on_board.len() - MOST_LANES);
-    for band in (0..next.len()).step_by(BAND_ROWS * stride) {
-        // The last column runs on into the next row, and gives it the right words too.
-        for column in (0..stride).step_by(lanes) {
-            let (top, end) = (band + column, next.len().min(band + BAND_ROWS * stride));
-            let (mut above, mut here) =
-                (row_sum_at(simd, &words[top..]), row_sum_at(simd, &words[top + stride..]));
-            let mask = load(simd, &on_board[column..]);
-            let rows = if end == next.len() {
-                end.saturating_sub(top).div_ceil(stride)
-            } else {
-                BAND_ROWS
-            };
-            logic.step(
-                simd,
-                0..rows,
-                next,
-                #[inline(always)]
-                |_, row| {
-                    let around =
-                        [above, here, row_sum_at(simd, &words[top + (row + 2) * stride..])];
-                    [_, above, here] = around;
-                    around
-                },
-                #[inline(always)]
-                |next, row, cells| {
-                    let (cells, rest) = (cells & mask, &mut next[top + row * stride..]);
-                    if rest.len() >= lanes {
-                        store::<S>(cells, rest);
-                    } else {
-                        rest.copy_from_slice(&cells.as_slice()[..rest.len()]);
-                    }
-                },
-            );
-        }
-    }
+    step_rows(
+        (simd, logic),
+        words,
+        (shape.stride, height),
+        #[inline(always)]
+        |words| row_sum_at(simd, words),
+        #[inline(always)]
+        |column| load(simd, &shape.on_board[column..]),
+    );
 }
 
 impl CellSet for Board {
