@@ -70,7 +70,7 @@ impl Root {
     pub fn trimmed(mut self, store: &mut Store) -> Self {
         while self.level > MIN_ROOT_LEVEL {
             let middle = Self {
-                id: store.middles(&[store.level(self.level).children(self.id)], self.level)[0],
+                id: store.middle(store.level(self.level).children(self.id), self.level),
                 level: self.level - 1,
             };
             if middle.padded(store) != self {

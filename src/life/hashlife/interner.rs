@@ -37,10 +37,8 @@ impl Interner {
 
     /// Brings the buckets of `hashes` into the cache. Reads in a tight loop wait together.
     #[inline(always)]
-    pub fn prefetch(&self, hashes: &[u64]) {
-        std::hint::black_box(
-            hashes.iter().fold(0, |read, &hash| read ^ self.slots[self.bucket_of(hash)]),
-        );
+    pub fn prefetch(&self, hashes: impl Iterator<Item = u64>) {
+        std::hint::black_box(hashes.fold(0, |read, hash| read ^ self.slots[self.bucket_of(hash)]));
     }
 
     /// The item that `hash` most likely belongs to, or 0.
@@ -56,7 +54,15 @@ impl Interner {
     #[inline(always)]
     pub fn intern(&mut self, hash: u64, new: usize, equals: impl Fn(usize) -> bool) -> usize {
         let mask = self.mask();
-        let (mut at, tag) = (self.bucket_of(hash) as u32, (hash >> 32) as u32 & !mask);
+        let (first, tag) = (self.bucket_of(hash), (hash >> 32) as u32 & !mask);
+        // How far a bucket is filled is a toss-up, so the slots of other items are skipped without a branch.
+        let others = self.slots[first..][..BUCKET]
+            .iter()
+            .enumerate()
+            .fold(0_u32, |others, (index, &slot)| {
+                others | u32::from((slot != 0) & (slot ^ tag > mask)) << index
+            });
+        let mut at = first as u32 + others.trailing_ones();
         loop {
             let slot = &mut self.slots[(at & mask) as usize];
             if *slot == 0 {
@@ -83,10 +89,12 @@ impl Interner {
         // The old table goes first, so the two never take memory together.
         let slots = 2 * std::mem::take(&mut self.slots).len();
         self.slots.resize(slots, 0);
-        for (first, group) in (1..).step_by(64).zip(items[1..].chunks(64)) {
-            let hashes: Vec<u64> = group.iter().map(&hash).collect();
-            self.prefetch(&hashes);
-            for (number, hash) in (first..).zip(hashes) {
+        let mut hashes = [0; 64];
+        for (first, group) in (1..).step_by(hashes.len()).zip(items[1..].chunks(hashes.len())) {
+            let hashes = &mut hashes[..group.len()];
+            hashes.iter_mut().zip(group).for_each(|(slot, item)| *slot = hash(item));
+            self.prefetch(hashes.iter().copied());
+            for (number, &mut hash) in (first..).zip(hashes) {
                 self.intern(hash, number, |_| false);
             }
         }

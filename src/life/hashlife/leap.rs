@@ -43,6 +43,19 @@ pub struct Leap<'a> {
     pub max_work: u64,
     pub work: u64,
     pub next_poll: u64,
+    /// By level.
+    pub lists: Vec<Lists>,
+}
+
+/// What the work on one level is written in. Batches are small, so new lists for each would take long.
+#[derive(Default)]
+pub struct Lists {
+    unknown: Vec<u32>,
+    batch: Vec<Id>,
+    futures: Vec<Id>,
+    /// Squares of the level below that are to be joined, and what they are joined to.
+    squares: Vec<[Id; 4]>,
+    joined: Vec<Id>,
 }
 
 impl Leap<'_> {
@@ -54,80 +67,62 @@ impl Leap<'_> {
             0 => (power < level - 2).then_some(power),
             _ => Some(SECOND_TURN_KEYS + power.min(level - 2)),
         };
-        let nodes_here = self.store.level_mut(level);
-        // Most futures are known. The places of the others are noted without a branch.
-        let (mut places, mut count) = (vec![0; squares.len()], 0);
-        for (place, square) in (0_u32..).zip(&mut *squares) {
-            let future = *nodes_here.future_mut(*square, nearer);
-            places[count] = place;
-            count += usize::from(future == Id::UNKNOWN);
-            *square = std::hint::select_unpredictable(future == Id::UNKNOWN, *square, future);
-        }
-        for places in places[..count].chunks(BATCH) {
+        self.lists.resize_with(self.lists.len().max(level as usize + 1), Lists::default);
+        let mut lists = std::mem::take(&mut self.lists[level as usize]);
+        let mut unknown = std::mem::take(&mut lists.unknown);
+        self.store.level_mut(level).take_known_futures(squares, nearer, &mut unknown);
+        for places in unknown.chunks(BATCH) {
             let nodes_here = self.store.level_mut(level);
-            let mut batch = Vec::with_capacity(places.len());
+            lists.batch.clear();
             for node in places.iter().map(|&place| squares[place as usize]) {
                 let future = nodes_here.future_mut(node, nearer);
                 if *future == Id::UNKNOWN {
                     *future = Id::PENDING;
-                    batch.push(node);
+                    lists.batch.push(node);
                 }
             }
-            let futures = self.compute(&batch, level, power.min(level - 2));
+            let outcome = self.compute(&mut lists, level, power.min(level - 2));
             let nodes_here = self.store.level_mut(level);
-            for (index, &node) in batch.iter().enumerate() {
+            for (index, &node) in lists.batch.iter().enumerate() {
                 *nodes_here.future_mut(node, nearer) =
-                    futures.as_ref().map_or(Id::UNKNOWN, |futures| futures[index]);
+                    if outcome.is_ok() { lists.futures[index] } else { Id::UNKNOWN };
             }
-            futures?;
+            outcome?;
             for &place in places {
                 squares[place as usize] = *nodes_here.future_mut(squares[place as usize], nearer);
             }
         }
+        self.lists[level as usize] = Lists { unknown, ..lists };
         Ok(())
     }
 
-    fn compute(&mut self, nodes: &[Id], level: u32, power: u32) -> Result<Vec<Id>, Halt> {
+    /// Computes the futures of a batch.
+    fn compute(&mut self, lists: &mut Lists, level: u32, power: u32) -> Result<(), Halt> {
         if self.work >= self.next_poll {
             self.poll()?;
         }
-        let count = nodes.len() as u64;
+        let Lists { batch, futures, squares, joined, .. } = lists;
+        let count = batch.len() as u64;
+        futures.clear();
         if self.store.has_states && level == BASE_LEVEL {
             self.work += count * NODE_WORK;
-            return Ok(self.store.run_cells(nodes, &self.kernel.rule));
+            self.store.run_cells(batch, &self.kernel.rule, futures);
+            return Ok(());
         } else if !self.store.has_states && level == LEAF_LEVEL + 1 {
             self.work +=
                 count * BASE_WORK * (1 + (self.kernel.block_work - 1) * SMALL_SQUARE_PENALTY);
-            return Ok(nodes.iter().map(|&node| self.run_leaves(node, power)).collect());
+            futures.extend(batch.iter().map(|&node| self.run_leaves(node, power)));
+            return Ok(());
         }
         self.work += count * NODE_WORK;
-        let mut nines = self.overlapping_ninths(nodes, level);
-        self.advance(&mut nines, level - 1, power)?;
-        let mut quarters = Vec::with_capacity(4 * nodes.len());
-        for nine in nines.as_chunks::<9>().0 {
-            let quarter = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
-            quarters.extend([quarter(0), quarter(1), quarter(3), quarter(4)]);
-        }
-        let fours = if power < level - 2 {
-            self.store.middles(&quarters, level - 1)
-        } else {
-            let mut fours = self.store.level_mut(level - 1).join_all(&quarters);
-            self.advance(&mut fours, level - 1, power)?;
-            fours
-        };
-        Ok(self.store.level_mut(level - 1).join_all(fours.as_chunks().0))
-    }
-
-    /// For each node, the three by three squares of half its side that overlap by half.
-    fn overlapping_ninths(&mut self, nodes: &[Id], level: u32) -> Vec<Id> {
-        let corners: Vec<_> =
-            nodes.iter().map(|&node| self.store.level(level).children(node)).collect();
+        // Each node has three by three squares of half its side that overlap by half. Four are its corners.
+        joined.clear();
+        joined.extend(batch.iter().flat_map(|&node| self.store.level(level).children(node)));
         let below = self.store.level_mut(level - 1);
-        let mut straddling = Vec::with_capacity(5 * nodes.len());
-        for corners in &corners {
-            let children = |corner: usize| below.children(corners[corner]);
-            let (nw, ne, sw, se) = (children(0), children(1), children(2), children(3));
-            straddling.extend([
+        squares.clear();
+        for corners in joined.as_chunks::<4>().0 {
+            let [nw, ne, sw, se] = [0, 1, 2, 3].map(|corner| below.children(corners[corner]));
+            squares.extend_from_slice(&[
                 [nw[1], ne[0], nw[3], ne[2]],
                 [nw[2], nw[3], sw[0], sw[1]],
                 [nw[3], ne[2], sw[1], se[0]],
@@ -135,14 +130,30 @@ impl Leap<'_> {
                 [sw[1], se[0], sw[3], se[2]],
             ]);
         }
-        let straddling = below.join_all(&straddling);
-        let mut nines = Vec::with_capacity(9 * nodes.len());
+        below.join_all(squares, joined);
+        self.advance(joined, level - 1, power)?;
+
+        let (corners, others) = joined.split_at(4 * batch.len());
+        squares.clear();
         for (&[nw, ne, sw, se], &[north, west, center, east, south]) in
-            corners.iter().zip(straddling.as_chunks().0)
+            corners.as_chunks().0.iter().zip(others.as_chunks().0)
         {
-            nines.extend([nw, north, ne, west, center, east, sw, south, se]);
+            squares.extend_from_slice(&[
+                [nw, north, west, center],
+                [north, ne, center, east],
+                [west, center, sw, south],
+                [center, east, south, se],
+            ]);
         }
-        nines
+        joined.clear();
+        if power < level - 2 {
+            self.store.middles(squares, level - 1, joined);
+        } else {
+            self.store.level_mut(level - 1).join_all(squares, joined);
+            self.advance(joined, level - 1, power)?;
+        }
+        self.store.level_mut(level - 1).join_all(joined.as_chunks().0, futures);
+        Ok(())
     }
 
     fn run_leaves(&mut self, node: Id, power: u32) -> Id {

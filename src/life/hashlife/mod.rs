@@ -163,6 +163,7 @@ impl Tree {
             max_work: limit.work,
             work: 0,
             next_poll: 0,
+            lists: Vec::new(),
         };
         let mut square = [root.id];
         let (outcome, work) = (leap.advance(&mut square, root.level, power), leap.work);

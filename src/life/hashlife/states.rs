@@ -48,8 +48,8 @@ impl Store {
         *known.entry((id, level)).or_insert(states.into_iter().fold(0, lowest))
     }
 
-    /// The futures of squares of [`BASE_LEVEL`].
-    pub fn run_cells(&mut self, squares: &[Id], rule: &Rule) -> Vec<Id> {
+    /// Appends the `futures` of squares of [`BASE_LEVEL`].
+    pub fn run_cells(&mut self, squares: &[Id], rule: &Rule, futures: &mut Vec<Id>) {
         let mut middles = Vec::with_capacity(squares.len());
         for &square in squares {
             let quarters = self
@@ -62,6 +62,6 @@ impl Store {
             };
             middles.push([0, 1, 2, 3].map(|n| Id::of_state(next(n))));
         }
-        self.level_mut(1).join_all(&middles)
+        self.level_mut(1).join_all(&middles, futures);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use fearless_simd::dispatch;
 use foldhash::{HashMap, fast::FixedState};
 
 use super::interner::Interner;
@@ -31,6 +32,8 @@ impl Id {
 /// A square of level n has 2^n cells a side.
 pub const LEAF_LEVEL: u32 = 5;
 const LEVELS: usize = 64;
+/// More reads than this are not waited for together, and would leave the cache unused.
+const GROUP: usize = 128;
 pub type Leaf = [u32; 1 << LEAF_LEVEL];
 
 #[derive(Clone)]
@@ -45,7 +48,8 @@ struct Node {
 /// Four ids as one number, which compares without a branch.
 #[inline(always)]
 fn key(children: &[Id; 4]) -> u128 {
-    children.iter().rev().fold(0, |key, child| key << 32 | u128::from(child.0))
+    let pair = |at: usize| u64::from(children[at].0) | u64::from(children[at + 1].0) << 32;
+    u128::from(pair(0)) | u128::from(pair(2)) << 64
 }
 
 #[inline(always)]
@@ -57,6 +61,15 @@ fn hash_leaf(leaf: &Leaf) -> u64 {
     FixedState::default().hash_one(leaf)
 }
 
+/// A square on its way through the table.
+#[derive(Clone, Copy, Default)]
+struct Lookup {
+    hash: u64,
+    /// Among the squares of its group.
+    place: u32,
+    guess: u32,
+}
+
 /// The nodes of one level. Kept apart, the few and busy small ones stay in the processor's cache.
 #[derive(Clone)]
 pub struct Level {
@@ -64,12 +77,18 @@ pub struct Level {
     table: Interner,
     /// Futures nearer than a node's own, by the power of two of their generations.
     near_futures: HashMap<(Id, u32), Id>,
+    simd: fearless_simd::Level,
 }
 
 impl Level {
     fn new() -> Self {
         let empty = Node { children: [Id::EMPTY; 4], future: Id::EMPTY };
-        Self { nodes: vec![empty], table: Interner::default(), near_futures: HashMap::default() }
+        Self {
+            nodes: vec![empty],
+            table: Interner::default(),
+            near_futures: HashMap::default(),
+            simd: fearless_simd::Level::new(),
+        }
     }
 
     fn bytes(&self) -> usize {
@@ -92,48 +111,71 @@ impl Level {
         }
     }
 
+    /// Replaces each square whose future is known with that, and lists the places of the others.
+    pub fn take_known_futures(
+        &mut self,
+        squares: &mut [Id],
+        nearer: Option<u32>,
+        unknown: &mut Vec<u32>,
+    ) {
+        match nearer {
+            None => replace_known(squares, unknown, |node| self.nodes[node.0 as usize].future),
+            _ => replace_known(squares, unknown, |node| *self.future_mut(node, nearer)),
+        }
+    }
+
     pub fn join(&mut self, children: [Id; 4]) -> Id {
-        self.join_hashed(children, hash_children(&children))
-    }
-
-    /// Joins many at once, so that their waits for memory overlap.
-    pub fn join_all(&mut self, squares: &[[Id; 4]]) -> Vec<Id> {
-        // More reads than this are not waited for together, and would leave the cache unused.
-        const GROUP: usize = 128;
-        let mut ids = Vec::with_capacity(squares.len());
-        let (mut hashes, mut guesses) = ([0; GROUP], [0; GROUP]);
-        for squares in squares.chunks(GROUP) {
-            for (hash, children) in hashes.iter_mut().zip(squares) {
-                *hash = hash_children(children);
-            }
-            self.table.prefetch(&hashes[..squares.len()]);
-            for (guess, &hash) in guesses.iter_mut().zip(&hashes[..squares.len()]) {
-                *guess = self.table.guess(hash);
-            }
-            // Reading both ends of each likely node, with no branch between, is the safe way to
-            // prefetch.
-            let likely = guesses[..squares.len()].iter().map(|&guess| &self.nodes[guess as usize]);
-            std::hint::black_box(
-                likely.fold(0, |read, node| read ^ node.children[0].0 ^ node.future.0),
-            );
-            // Which guesses are wrong is a toss-up, so their places are noted without a branch.
-            let (mut wrong, mut count) = ([0; GROUP], 0);
-            for (index, children) in squares.iter().enumerate() {
-                wrong[count % GROUP] = index;
-                count += usize::from(key(&self.children(Id(guesses[index]))) != key(children));
-            }
-            for &index in &wrong[..count] {
-                guesses[index] = self.join_hashed(squares[index], hashes[index]).0;
-            }
-            ids.extend(guesses[..squares.len()].iter().map(|&guess| Id(guess)));
+        match key(&children) {
+            0 => Id::EMPTY,
+            _ => self.join_hashed(children, hash_children(&children)),
         }
-        ids
     }
 
+    /// Joins many at once, so that their waits for memory overlap, and appends them to `ids`.
+    pub fn join_all(&mut self, squares: &[[Id; 4]], ids: &mut Vec<Id>) {
+        let start = ids.len();
+        ids.resize(start + squares.len(), Id::EMPTY);
+        dispatch!(self.simd, _simd => {
+            for (squares, ids) in squares.chunks(GROUP).zip(ids[start..].chunks_mut(GROUP)) {
+                self.join_group(squares, ids);
+            }
+        });
+    }
+
+    /// Which squares are empty, and which guesses wrong, is a toss-up, so both are noted without a branch.
+    #[inline(always)]
+    fn join_group(&mut self, squares: &[[Id; 4]], ids: &mut [Id]) {
+        let Self { nodes, table, .. } = self;
+        let (mut lookups, mut count) = ([Lookup::default(); GROUP], 0);
+        for (place, children) in squares.iter().enumerate() {
+            lookups[count % GROUP] =
+                Lookup { hash: hash_children(children), place: place as u32, guess: 0 };
+            count += usize::from(key(children) != 0);
+        }
+        let lookups = &mut lookups[..count];
+        table.prefetch(lookups.iter().map(|lookup| lookup.hash));
+        for lookup in &mut *lookups {
+            lookup.guess = table.guess(lookup.hash);
+        }
+        // Reading both ends of each likely node, with no branch between, is the safe way to prefetch.
+        let likely = lookups.iter().map(|lookup| &nodes[lookup.guess as usize]);
+        std::hint::black_box(
+            likely.fold(0, |read, node| read ^ node.children[0].0 ^ node.future.0),
+        );
+        let mut wrong = 0;
+        for index in 0..count {
+            let lookup @ Lookup { place, guess, .. } = lookups[index];
+            (ids[place as usize], lookups[wrong]) = (Id(guess), lookup);
+            wrong +=
+                usize::from(key(&nodes[guess as usize].children) != key(&squares[place as usize]));
+        }
+        for &Lookup { hash, place, .. } in &lookups[..wrong] {
+            ids[place as usize] = self.join_hashed(squares[place as usize], hash);
+        }
+    }
+
+    #[inline(always)]
     fn join_hashed(&mut self, children: [Id; 4], hash: u64) -> Id {
-        if key(&children) == 0 {
-            return Id::EMPTY;
-        }
         let equals = |number: usize| key(&self.nodes[number].children) == key(&children);
         let number = self.table.intern(hash, self.nodes.len(), equals);
         if number == self.nodes.len() {
@@ -142,6 +184,20 @@ impl Level {
         }
         Id(number as u32)
     }
+}
+
+/// Whether a future is known is a toss-up, so this does not branch on it.
+#[inline(always)]
+fn replace_known(squares: &mut [Id], unknown: &mut Vec<u32>, mut future_of: impl FnMut(Id) -> Id) {
+    unknown.resize(squares.len(), 0);
+    let (places, mut count) = (&mut unknown[..], 0);
+    for (place, square) in squares.iter_mut().enumerate() {
+        let future = future_of(*square);
+        places[count] = place as u32;
+        count += usize::from(future == Id::UNKNOWN);
+        *square = std::hint::select_unpredictable(future == Id::UNKNOWN, *square, future);
+    }
+    unknown.truncate(count);
 }
 
 #[derive(Clone)]
@@ -220,21 +276,26 @@ impl Store {
         rows
     }
 
-    /// The middle half of each square of `level` that four quarters make up.
-    pub fn middles(&mut self, squares: &[[Id; 4]], level: u32) -> Vec<Id> {
+    /// The middle half of the square of `level` that four quarters make up.
+    pub fn middle(&mut self, quarters: [Id; 4], level: u32) -> Id {
+        let mut middle = Vec::new();
+        self.middles(&mut [quarters], level, &mut middle);
+        middle[0]
+    }
+
+    /// The same for many `squares`, which it spoils. It appends the middles to `ids`.
+    pub fn middles(&mut self, squares: &mut [[Id; 4]], level: u32, ids: &mut Vec<Id>) {
         if level > self.leaf_level() + 1 {
             let nodes_here = self.level_mut(level - 1);
-            let inner = |quarters: &[Id; 4]| {
-                std::array::from_fn(|n| nodes_here.children(quarters[n])[3 - n])
-            };
-            let middles: Vec<_> = squares.iter().map(inner).collect();
-            return nodes_here.join_all(&middles);
+            for quarters in &mut *squares {
+                *quarters = std::array::from_fn(|n| nodes_here.children(quarters[n])[3 - n]);
+            }
+            return nodes_here.join_all(squares, ids);
         }
-        let middle = |&[nw, ne, sw, se]: &[Id; 4]| {
+        for &mut [nw, ne, sw, se] in squares {
             let rows = [self.side_by_side(nw, ne), self.side_by_side(sw, se)];
-            self.add_leaf(&middle_leaf(rows.as_flattened()))
-        };
-        squares.iter().map(middle).collect()
+            ids.push(self.add_leaf(&middle_leaf(rows.as_flattened())));
+        }
     }
 
     /// Copies a square from another store, without its futures.
