@@ -20,6 +20,7 @@ mod patch_step;
 mod patches;
 mod pixel_counts;
 mod plane;
+mod prefetch;
 mod settings;
 mod sparse;
 mod states;

@@ -4,6 +4,8 @@
 //! item's number below some bits of its hash, so a look-up reads one line of the table and then one
 //! item.
 
+use crate::life::prefetch::prefetch;
+
 /// A search starts at a multiple of this many slots, which never straddle two cache lines.
 const BUCKET: usize = 4;
 const FIRST_SLOTS: usize = 16;
@@ -35,10 +37,9 @@ impl Interner {
         (hash as u32 & self.mask()) as usize / BUCKET * BUCKET
     }
 
-    /// Brings the buckets of `hashes` into the cache. Reads in a tight loop wait together.
     #[inline(always)]
-    pub fn prefetch(&self, hashes: impl Iterator<Item = u64>) {
-        std::hint::black_box(hashes.fold(0, |read, hash| read ^ self.slots[self.bucket_of(hash)]));
+    pub fn prefetch(&self, hash: u64) {
+        prefetch(&self.slots, self.bucket_of(hash));
     }
 
     /// The item that `hash` most likely belongs to, or 0.
@@ -92,8 +93,10 @@ impl Interner {
         let mut hashes = [0; 64];
         for (first, group) in (1..).step_by(hashes.len()).zip(items[1..].chunks(hashes.len())) {
             let hashes = &mut hashes[..group.len()];
-            hashes.iter_mut().zip(group).for_each(|(slot, item)| *slot = hash(item));
-            self.prefetch(hashes.iter().copied());
+            for (slot, item) in hashes.iter_mut().zip(group) {
+                *slot = hash(item);
+                self.prefetch(*slot);
+            }
             for (number, &mut hash) in (first..).zip(hashes) {
                 self.intern(hash, number, |_| false);
             }

@@ -117,11 +117,16 @@ impl Leap<'_> {
         self.work += count * NODE_WORK;
         // Each node has three by three squares of half its side that overlap by half. Four are its corners.
         joined.clear();
-        joined.extend(batch.iter().flat_map(|&node| self.store.level(level).children(node)));
+        for &node in &*batch {
+            let corners = self.store.level(level).children(node);
+            corners.iter().for_each(|&corner| self.store.level(level - 1).prefetch(corner));
+            joined.extend_from_slice(&corners);
+        }
         let below = self.store.level_mut(level - 1);
         squares.clear();
         for corners in joined.as_chunks::<4>().0 {
-            let [nw, ne, sw, se] = [0, 1, 2, 3].map(|corner| below.children(corners[corner]));
+            let children = |corner: usize| below.children(corners[corner]);
+            let (nw, ne, sw, se) = (children(0), children(1), children(2), children(3));
             squares.extend_from_slice(&[
                 [nw[1], ne[0], nw[3], ne[2]],
                 [nw[2], nw[3], sw[0], sw[1]],

@@ -6,6 +6,7 @@ use fearless_simd::dispatch;
 use foldhash::{HashMap, fast::FixedState};
 
 use super::interner::Interner;
+use crate::life::prefetch::prefetch;
 
 /// A square's number among those of its level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,7 +33,7 @@ impl Id {
 /// A square of level n has 2^n cells a side.
 pub const LEAF_LEVEL: u32 = 5;
 const LEVELS: usize = 64;
-/// More reads than this are not waited for together, and would leave the cache unused.
+/// So many look-ups are under way at once. With more, the first would leave the cache before their use.
 const GROUP: usize = 128;
 pub type Leaf = [u32; 1 << LEAF_LEVEL];
 
@@ -100,6 +101,11 @@ impl Level {
         self.nodes[node.0 as usize].children
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, node: Id) {
+        prefetch(&self.nodes, node.0 as usize);
+    }
+
     /// Where a node's future is kept: its own, or another by its key, such as the power of two of its generations.
     #[inline(always)]
     pub fn future_mut(&mut self, node: Id, nearer: Option<u32>) -> &mut Id {
@@ -148,20 +154,16 @@ impl Level {
         let Self { nodes, table, .. } = self;
         let (mut lookups, mut count) = ([Lookup::default(); GROUP], 0);
         for (place, children) in squares.iter().enumerate() {
-            lookups[count % GROUP] =
-                Lookup { hash: hash_children(children), place: place as u32, guess: 0 };
+            let hash = hash_children(children);
+            table.prefetch(hash);
+            lookups[count % GROUP] = Lookup { hash, place: place as u32, guess: 0 };
             count += usize::from(key(children) != 0);
         }
         let lookups = &mut lookups[..count];
-        table.prefetch(lookups.iter().map(|lookup| lookup.hash));
         for lookup in &mut *lookups {
             lookup.guess = table.guess(lookup.hash);
+            prefetch(nodes, lookup.guess as usize);
         }
-        // Reading both ends of each likely node, with no branch between, is the safe way to prefetch.
-        let likely = lookups.iter().map(|lookup| &nodes[lookup.guess as usize]);
-        std::hint::black_box(
-            likely.fold(0, |read, node| read ^ node.children[0].0 ^ node.future.0),
-        );
         let mut wrong = 0;
         for index in 0..count {
             let lookup @ Lookup { place, guess, .. } = lookups[index];
