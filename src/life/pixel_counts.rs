@@ -3,6 +3,7 @@
 use fearless_simd::{f32x16, prelude::*};
 
 use super::bins::STRIP;
+use super::prefetch::prefetch;
 
 /// Rows are cut into pieces of so many pixels, and only those with cells are ever read or emptied.
 const PIECE: usize = 64;
@@ -38,6 +39,8 @@ impl PixelCounts {
     #[inline(always)]
     pub(super) fn add<S: Simd>(&mut self, x: usize, y: usize, counts: f32x16<S>) {
         let at = y * self.stride + x;
+        // Cells mostly come from left to right.
+        prefetch(&self.counts, self.start + at + 2 * STRIP);
         let pixels = &mut self.counts[self.start + at..][..STRIP];
         (f32x16::from_slice(counts.simd, pixels) + counts).store_slice(pixels);
         (self.is_touched[at / PIECE], self.is_touched[(at + STRIP - 1) / PIECE]) = (true, true);
