@@ -15,7 +15,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use sliced::{Sliced, wraps_to_slice};
-use step::step_rows;
+use step::{BAND_ROWS, step_rows};
 
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
@@ -24,6 +24,7 @@ use crate::life::cell_set::{BLOCK_ROWS, Block, CellSet, Visitor, area_of, place_
 use crate::life::compiled::{Kernel, with_kernel};
 use crate::life::edges::Topology;
 use crate::life::kernel::{Logic, MOST_LANES, count_ones, load, row_sum_at};
+use crate::life::prefetch::prefetch;
 
 const MAX_CELLS: i128 = 1 << 30;
 
@@ -272,7 +273,11 @@ fn step_in_rows<S: Simd>(
         words,
         (shape.stride, height),
         #[inline(always)]
-        |words| row_sum_at(simd, words),
+        |words| {
+            // The processor does not foresee a walk down a column, and a large board lies outside its cache.
+            prefetch(words, BAND_ROWS * shape.stride);
+            row_sum_at(simd, words)
+        },
         #[inline(always)]
         |column| load(simd, &shape.on_board[column..]),
     );

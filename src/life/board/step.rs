@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use crate::life::kernel::{Logic, Sum, Words, store};
 
 /// The kernel goes down so many rows at a time, so that each row's sum serves three of them.
-const BAND_ROWS: usize = 13;
+pub const BAND_ROWS: usize = 13;
 
 /// Writes `height` rows of `stride` words to `next`. A row that is shorter than a vector writes on into
 /// the following ones, so `next` needs slack then. `words` starts one row and one word earlier.
