@@ -1,10 +1,9 @@
 //! One output: loads its seeds, renders them and words its report.
 
 use std::ffi::{OsStr, OsString};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use lifereel::{Error, ErrorKind, Observer, Options, Output, Report, Result, Seed, SeedOptions};
+use lifereel::{Observer, Options, Output, Report, Result, Seed, SeedOptions};
 
 use super::args::Args;
 use super::naming::{self, NAME};
@@ -53,27 +52,10 @@ fn load(args: &Args, options: &Options, sources: &[PathBuf]) -> Result<Vec<Seed>
             args.seed_options(source).into_iter().map(|panel| (source.as_path(), panel))
         })
         .collect();
-    if let [(source, panel)] = &panels[..] {
-        return Ok(vec![options.load_seed(source, panel)?]);
+    match &panels[..] {
+        [(source, panel)] => Ok(vec![options.load_seed(source, panel)?]),
+        _ => Seed::load_panels(&panels),
     }
-    let (mut seeds, mut piped): (Vec<Seed>, _) = (Vec::new(), Vec::new());
-    for (source, mut panel) in panels {
-        // Soups share the number that was drawn for the first.
-        if Seed::is_soup(source) {
-            panel.rng_seed = panel.rng_seed.or(seeds.iter().find_map(Seed::rng_seed));
-        }
-        if source != Path::new("-") {
-            seeds.push(Seed::load(source, &panel)?);
-            continue;
-        }
-        let in_pipe = |why: String| Error::new(ErrorKind::Input, format!("standard input: {why}"));
-        std::io::stdin().read_to_end(&mut piped).map_err(|cause| in_pipe(cause.to_string()))?;
-        seeds.push(
-            Seed::read(&piped[..], Seed::name_of(source), &panel)
-                .map_err(|error| in_pipe(error.to_string()))?,
-        );
-    }
-    Ok(seeds)
 }
 
 fn name_of(seeds: &[Seed]) -> OsString {

@@ -5,6 +5,7 @@
 //! which way is smaller; where the counts are close, the other ways are coded too. The limits were
 //! fitted to soups with cells of 1 to 30 pixels, with and without a grid.
 
+use super::changes::Region;
 use super::lzw::{Alphabet, Clearing, PixelCoder, RunCoder};
 use super::runs::{FramePart, RunCounts, Runs, Unchanged};
 
@@ -28,6 +29,11 @@ const MOST_NEEDLESS_RUNS_WITH_GRID: f32 = 0.02;
 /// In a frame this small the counts tell little and a try costs nothing, so all ways are tried.
 const TINY_FRAME_BYTES: usize = 400;
 const LARGE_FRAME_BYTES: usize = 16_000;
+/// A band of so many bytes fills a table, and so tells how the rest of a frame would do.
+const BAND_BYTES: usize = 6000;
+const LEAST_BANDS: usize = 4;
+/// The whole frame may still win if its band is up to this many times as large.
+const BAND_ALLOWANCE: f32 = 1.15;
 /// Only shades and colors make runs this short without a grid. Their tries are the slowest, and gain little.
 const MOST_RUN_LENGTH_OF_NOISE: f32 = 1.9;
 /// If runs are shorter than this on average, it is quicker to code pixel by pixel.
@@ -65,7 +71,11 @@ impl GifCoder {
         std::mem::swap(&mut self.best, &mut self.trial);
         let (mut chosen, first_bytes) = (likeliest, self.best.len());
         for way in [Unchanged::Opaque, Unchanged::Clear, Unchanged::ClearUnlessPlain] {
-            if part.before.is_some() && way != likeliest && has_chance(way, counts, first_bytes) {
+            if part.before.is_some()
+                && way != likeliest
+                && has_chance(way, counts, first_bytes)
+                && self.wins_in_a_band(part, [way, chosen], counts)
+            {
                 self.code(part, way, counts);
                 if self.trial.len() < self.best.len() {
                     std::mem::swap(&mut self.best, &mut self.trial);
@@ -74,6 +84,22 @@ impl GifCoder {
             }
         }
         chosen
+    }
+
+    /// Whether one of two `ways` is about as good as the other in the middle of a frame. It is taken to
+    /// be if the frame is so small that a band would save little.
+    fn wins_in_a_band(&mut self, part: FramePart, ways: [Unchanged; 2], counts: RunCounts) -> bool {
+        let (Region { columns, rows }, bands) = (part.region.clone(), self.best.len() / BAND_BYTES);
+        if bands < LEAST_BANDS || rows.len() < bands {
+            return true;
+        }
+        let top = rows.start + rows.len() / bands * (bands / 2);
+        let region = &Region { columns, rows: top..top + rows.len() / bands };
+        let [one, other] = ways.map(|way| {
+            self.code(FramePart { region, ..part }, way, counts);
+            self.trial.len() as f32
+        });
+        one < other * BAND_ALLOWANCE
     }
 
     /// Codes `part` into `trial`.

@@ -26,13 +26,17 @@ fn read_all(source: impl Read, failure: &str) -> Result<Vec<u8>> {
     check_length(bytes.len() as u64).map(|()| bytes)
 }
 
+pub fn read_bytes(source: impl Read) -> Result<Vec<u8>> {
+    read_all(source, "cannot be read")
+}
+
 /// A file that is only text.
 pub fn read_text(source: impl Read) -> Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read_all(source, "cannot be read")?).0.into())
+    Ok(encoding_rs::UTF_8.decode(&read_bytes(source)?).0.into())
 }
 
 pub fn read(source: impl Read, options: &SeedOptions) -> Result<ParsedPattern> {
-    let mut bytes = read_all(source, "cannot be read")?;
+    let mut bytes = read_bytes(source)?;
     if bytes.starts_with(&[0x1f, 0x8b]) {
         bytes = read_all(MultiGzDecoder::new(&bytes[..]), "the gzip data is damaged")?;
     }

@@ -74,23 +74,42 @@ impl Seed {
     /// Loads what the command's `SEED` names: a file, `-` for standard input, `random`, a
     /// built-in, an apgcode or `text:WORDS`.
     pub fn load(source: impl AsRef<Path>, options: &SeedOptions) -> Result<Self> {
-        let (path, source) = (source.as_ref(), Source::of(source.as_ref()));
+        Self::load_from(&Source::of(source.as_ref()), options)
+    }
+
+    /// Loads the seeds of several panels, each as [`Seed::load`] does. They share what is on standard
+    /// input, and soups share the number that was drawn for the first.
+    pub fn load_panels(panels: &[(impl AsRef<Path>, SeedOptions)]) -> Result<Vec<Self>> {
+        let (mut seeds, mut piped) = (Vec::new(), None);
+        for (path, options) in panels {
+            let (mut source, mut options) = (Source::of(path.as_ref()), options.clone());
+            match source {
+                Source::Soup => {
+                    options.rng_seed = options.rng_seed.or(seeds.iter().find_map(Self::rng_seed))
+                }
+                Source::StandardInput(_) => {
+                    if piped.is_none() {
+                        piped = Some(
+                            detect::read_bytes(std::io::stdin())
+                                .map_err(|error| source.locate(error))?,
+                        );
+                    }
+                    source = Source::StandardInput(piped.as_deref());
+                }
+                _ => {}
+            }
+            seeds.push(Self::load_from(&source, &options)?);
+        }
+        Ok(seeds)
+    }
+
+    fn load_from(source: &Source, options: &SeedOptions) -> Result<Self> {
         let parsed = source.read(options)?;
         // A number that was drawn goes into the name, so that the next soup does not replace it.
         let drawn = parsed.rng_seed.filter(|_| options.rng_seed.is_none());
-        let name =
-            drawn.map_or_else(|| Self::name_of(path), |number| format!("random-{number}").into());
-        Self::of_source(&source, &name, parsed, options)
-    }
-
-    fn of_source(
-        source: &Source,
-        name: &OsStr,
-        parsed: ParsedPattern,
-        options: &SeedOptions,
-    ) -> Result<Self> {
+        let name = drawn.map_or_else(|| source.name(), |number| format!("random-{number}").into());
         let border = parsed.claimed.map(|(width, height)| Rect::new(0, 0, width, height));
-        let mut seed = Self::new(name, parsed, options).map_err(|error| source.locate(error))?;
+        let mut seed = Self::new(&name, parsed, options).map_err(|error| source.locate(error))?;
         match source {
             // A built-in that is written with a dead border looks best inside that border.
             Source::Builtin(_) => {
@@ -265,7 +284,6 @@ impl Seed {
 impl Builtin {
     /// Loads it, even if a file has the same name.
     pub fn load(self, options: &SeedOptions) -> Result<Seed> {
-        let source = Source::Builtin(self);
-        Seed::of_source(&source, self.name.as_ref(), source.read(options)?, options)
+        Seed::load_from(&Source::Builtin(self), options)
     }
 }

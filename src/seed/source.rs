@@ -13,7 +13,8 @@ use crate::error::{Error, Result};
 const LONGEST_NAME_CHARACTERS: usize = 60;
 
 pub enum Source<'p> {
-    StandardInput,
+    /// With its bytes, if an earlier seed has read them.
+    StandardInput(Option<&'p [u8]>),
     Soup,
     Builtin(Builtin),
     Apgcode(String),
@@ -26,7 +27,7 @@ impl<'p> Source<'p> {
     pub fn of(path: &'p Path) -> Self {
         let text = path.to_string_lossy();
         if text == "-" {
-            Self::StandardInput
+            Self::StandardInput(None)
         } else if path.exists() && !path.is_dir() {
             Self::File(path)
         } else if builtin::same_name(&text, "random") {
@@ -48,7 +49,7 @@ impl<'p> Source<'p> {
         let shortened =
             |name: &str| name.chars().take(LONGEST_NAME_CHARACTERS).collect::<String>().into();
         match self {
-            Self::StandardInput => "stdin".into(),
+            Self::StandardInput(_) => "stdin".into(),
             Self::Soup => "random".into(),
             Self::Builtin(builtin) => builtin.name.into(),
             Self::Apgcode(code) => shortened(code),
@@ -59,9 +60,12 @@ impl<'p> Source<'p> {
 
     pub fn read(&self, options: &SeedOptions) -> Result<ParsedPattern> {
         match self {
-            Self::StandardInput => {
-                let parsed = detect::read(std::io::stdin().lock(), options)
-                    .map_err(|error| self.locate(error))?;
+            Self::StandardInput(piped) => {
+                let parsed = match piped {
+                    Some(bytes) => detect::read(*bytes, options),
+                    None => detect::read(std::io::stdin().lock(), options),
+                };
+                let parsed = parsed.map_err(|error| self.locate(error))?;
                 // It may be a file, which must not be overwritten either.
                 Ok(ParsedPattern { paths: vec!["/dev/stdin".into()], ..parsed })
             }
@@ -85,7 +89,7 @@ impl<'p> Source<'p> {
 
     pub fn locate(&self, error: Error) -> Error {
         match self {
-            Self::StandardInput => error.at("standard input"),
+            Self::StandardInput(_) => error.at("standard input"),
             Self::File(path) => error.at(path.display()),
             _ => error,
         }

@@ -356,15 +356,21 @@ fn coarse_trails_skip_generations_until_the_camera_comes_close() {
             let cells = generations.iter().flat_map(|&generation| &run[generation]);
             cells.map(|&(x, y)| ((x + 160) / side, (y + 160) / side)).collect()
         };
-        let (all, recent) = (pixels_of(&generations), pixels_of(&generations[1..]));
+        // A lone cell at the faint end of a trail may round to the background.
+        let is_faint = |pixel: &&(i64, i64)| {
+            let is_inside =
+                |&&(x, y): &&(i64, i64)| ((x + 160) / side, (y + 160) / side) == **pixel;
+            let oldest = run[generations[0]].iter().filter(is_inside).count();
+            oldest == 1 && !pixels_of(&generations[1..]).contains(pixel)
+        };
+        let all = pixels_of(&generations);
+        let faint: Cells = all.iter().filter(is_faint).copied().collect();
         for time in ["--from 37 -n 0", "-n 37", "-n 37 --step 37"] {
             let last = lab.gif(&format!("{job} {time} --stop never")).1.pop().unwrap();
             let lit: Cells = all_cells((320 / side, 320 / side))
                 .filter(|&(x, y)| last[(x as u32, y as u32)] != last[(0, 0)])
                 .collect();
-            // A lone cell at the faint end of a trail may round to the background.
-            assert!(lit.is_subset(&all) && lit.is_superset(&recent), "1/{side}, {time}");
-            assert!(lit == all || lit.len() > pixels_of(&[37]).len(), "1/{side}, {time}");
+            assert!(&lit | &faint == all, "1/{side}, {time}");
         }
     }
     let last_frame = |keys: &str| {

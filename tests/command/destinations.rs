@@ -1,7 +1,7 @@
 //! Names, sequences, and what must never be overwritten.
 
 use crate::decode;
-use crate::lab::Lab;
+use crate::lab::{Lab, assert_failure};
 
 #[test]
 fn sequences_are_numbered_from_zero_under_any_pattern() {
@@ -134,6 +134,10 @@ fn the_seed_is_never_overwritten() {
         "frames/frame_000001.png -o frames --force",
     ] {
         lab.refuses(job, 2, "is the seed");
+    }
+    for job in ["- -o out/seed.gif", "- glider -o out/seed.gif"] {
+        let seed = std::fs::File::open(lab.path("out/seed.gif")).unwrap();
+        assert_failure(&lab.command(job).stdin(seed).output().unwrap(), 2, "is the seed", job);
     }
     assert!(lab.read("out/seed.gif") == before && lab.list("frames").len() == 2);
 }

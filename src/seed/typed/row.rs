@@ -82,13 +82,20 @@ impl<'t> Row<'t> {
 
 /// Up to four different characters of `text` besides the space: enough to tell a row from a title.
 pub fn distinct(text: impl Iterator<Item = char>) -> Vec<char> {
-    let mut seen = [' '; 4];
+    // Which symbol comes next is a toss-up, so one look-up rules out all those that are known.
+    let (mut seen, mut is_known) = (Vec::new(), [false; 128]);
     for c in text {
-        if (c != seen[0]) & (c != seen[1]) & (c != seen[2]) & (c != seen[3]) & (c != ' ') {
-            seen = [seen[1], seen[2], seen[3], c];
+        if is_known.get(c as usize) == Some(&true) {
+            continue;
+        }
+        if c.is_ascii() {
+            is_known[c as usize] = true;
+        }
+        if c != ' ' && seen.len() < 4 && !seen.contains(&c) {
+            seen.push(c);
         }
     }
-    seen.into_iter().filter(|&c| c != ' ').collect()
+    seen
 }
 
 /// The one character that an entry stands for: its own, `0` or `1` however spelled, or [`WORD`].
