@@ -130,6 +130,10 @@ impl Frame {
 /// The entries of `table`, which is whole vectors long, at 64 `indices`.
 #[inline(always)]
 pub fn look_up<S: Simd>(simd: S, table: &[u8], mut indices: u8x64<S>) -> u8x64<S> {
+    // Nearly every table is one vector, and the loop would cost more than its look-up.
+    if table.len() == SLACK {
+        return u8x64::from_slice(simd, table).swizzle_dyn_precise(indices);
+    }
     let mut found = u8x64::splat(simd, 0);
     for part in table.chunks_exact(SLACK) {
         found |= u8x64::from_slice(simd, part).swizzle_dyn_precise(indices);

@@ -35,7 +35,11 @@ impl Cells {
     /// The cells of `set` that lie in `keep`.
     pub fn within(set: &impl CellSet, keep: Rect) -> Self {
         let mut cells = Self::default();
-        set.for_each_block(&mut |place, block| cells.add_block(place, &block.clipped(place, keep)));
+        set.for_each_block(&mut |place, block| {
+            if area_of(place).overlaps(keep) {
+                cells.add_block(place, &block.clipped(place, keep));
+            }
+        });
         cells.copy_states(set, keep);
         cells
     }

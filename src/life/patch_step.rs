@@ -317,12 +317,14 @@ fn step_table<S: Simd>(
                 (listed + usize::from(unknown != 0), looks + u64::from(unknown.count_ones()));
         }
     }
+    let (chosen, starts, cells, next) =
+        (&mut chosen[..listed], &starts[..listed], &patch.cells[..], &mut next[..]);
     let mut done = 0;
     while done < listed {
         let at = starts[done] as usize + chosen[done].trailing_zeros() as usize;
         chosen[done] &= chosen[done] - 1;
         done += usize::from(chosen[done] == 0);
-        let block = &patch.cells[at - stride - 1..][..2 * stride + 3];
+        let block = &cells[at - stride - 1..][..2 * stride + 3];
         let (above, here, below) = (&block[..3], &block[stride..][..3], &block[2 * stride..][..3]);
         next[at] = tree.next([
             above[0], above[1], above[2], here[0], here[1], here[2], below[0], below[1], below[2],

@@ -9,6 +9,10 @@ use super::prefetch::prefetch;
 const PIECE: usize = 64;
 /// The picture has a border of a piece to its left and of a row above, for the bins that stick out of it.
 pub const BORDER: (usize, usize) = (PIECE, 1);
+/// Its multiples, as fractions of 2^32, spread any run of numbers evenly.
+const GOLDEN_RATIO: u32 = 0x9e37_79b9;
+/// One piece in 2^this has the highest rank, which is enough for a sample of a full 1080p picture.
+const HIGHEST_RANK: u32 = 7;
 
 #[derive(Default)]
 pub struct PixelCounts {
@@ -72,10 +76,26 @@ impl PixelCounts {
         pieces
     }
 
-    /// The counts of those of a piece's pixels that lie in the picture.
-    pub fn counts_in(&self, piece: usize) -> &[f32] {
-        let length = self.part_in_sight(piece).map_or(0, |(_, _, length)| length);
-        &self.counts[self.start + piece * PIECE..][..length]
+    /// The counts in `least` or more of the `touched` pieces, from all over the picture. Engines touch
+    /// different empty pieces, so the choice depends only on those that have cells.
+    pub fn sample(&self, touched: &[usize], least: usize) -> Vec<&[f32]> {
+        let mut sample = Vec::new();
+        // Each rank has twice as many pieces as the one above.
+        for rank in (0..=HIGHEST_RANK).rev() {
+            for &piece in touched {
+                if (piece as u32).wrapping_mul(GOLDEN_RATIO).leading_zeros().min(HIGHEST_RANK)
+                    == rank
+                {
+                    let length = self.part_in_sight(piece).map_or(0, |(_, _, length)| length);
+                    let counts = &self.counts[self.start + piece * PIECE..][..length];
+                    sample.extend(counts.iter().any(|&count| count > 0.0).then_some(counts));
+                }
+            }
+            if sample.len() >= least {
+                break;
+            }
+        }
+        sample
     }
 
     /// Empties the `touched` pieces, and hands `take` the counts of each one in the picture, after the

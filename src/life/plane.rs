@@ -341,4 +341,17 @@ mod tests {
             assert!(matches!(engine, Engine::Tree(_)) && leapt.equals(&stepped));
         }
     }
+
+    #[test]
+    fn a_spacefiller_moves_to_hashlife_between_the_frames_of_a_long_clip() {
+        let seed = crate::Seed::load("spacefiller", &Default::default()).unwrap();
+        let cells = crate::World::new(&seed).unwrap().cells().unwrap().into_iter().collect();
+        let resources = Resources { threads: 1, max_memory: 1 << 30 };
+        let settings = Settings { kernel: Kernel::new(Rule::LIFE), resources };
+        let (mut plane, mut now) = (Plane::from_cells(Arc::new(cells), &settings), 0);
+        while now < 20_000 {
+            now += plane.advance_some(now, 400 - now % 400, &settings, &()).unwrap();
+        }
+        assert!(matches!(plane.engine, Engine::Tree(_)), "after {} steps of a tile", plane.work);
+    }
 }

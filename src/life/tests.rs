@@ -187,12 +187,13 @@ fn every_engine_paints_and_counts_the_same_cells() {
                 moves: false,
             });
             set.count_into(&mut density);
-            let mut counts = vec![0.0; size.0 * size.1];
-            density.pixels.drain(&density.pixels.touched(), |x, y, piece| {
+            let (mut counts, touched) = (vec![0.0; size.0 * size.1], density.pixels.touched());
+            let sample = density.pixels.sample(&touched, 20).concat();
+            density.pixels.drain(&touched, |x, y, piece| {
                 let width = piece.len().min(size.0 - x);
                 counts[y * size.0 + x..][..width].copy_from_slice(&piece[..width]);
             });
-            (set.paint(area), counts)
+            (set.paint(area), counts, sample)
         };
         let seen = look(&board);
         assert!(look(&Tiles::new(&cells)) == seen, "tiles, case {case}");

@@ -24,7 +24,7 @@ const EXPOSURE_STEP: f32 = 0.08;
 /// Counts are sorted by their exponent and their first few bits, which is to within 6%.
 const DROPPED_BITS: u32 = 19;
 /// More pieces of rows than about so many would tell no more about the exposure.
-const PIECES_MEASURED: usize = 200;
+const PIECES_MEASURED: usize = 150;
 
 /// The shades of 64 pixels of a row, from a multiple of 64 on.
 #[derive(Clone, Copy)]
@@ -84,9 +84,8 @@ impl Shader {
     /// The count from which pixels are among the densest; 0 if all are empty.
     fn dense_count(&self, touched: &[usize]) -> f32 {
         let mut pixels_with = vec![0_u32; 1 << (u32::BITS - 1 - DROPPED_BITS)];
-        // An odd stride is less likely to keep to some columns.
-        for &piece in touched.iter().step_by((touched.len() / PIECES_MEASURED) | 1) {
-            for count in self.density.pixels.counts_in(piece) {
+        for counts in self.density.pixels.sample(touched, PIECES_MEASURED) {
+            for count in counts {
                 pixels_with[(count.to_bits() >> DROPPED_BITS) as usize] += 1;
             }
         }
