@@ -14,19 +14,18 @@ const HALF_STRIP: usize = STRIP / 2;
 pub type Counts = [f32; STRIP];
 
 /// Counts a block in bins of `side`, and hands `take` each strip that has cells, after its first column
-/// and row. The block's `corner` is measured from that of bin (0, 0), and the first strip starts at the
-/// bin `column`. `room` is where the strips are written.
+/// and row. The block's `corner` is measured from that of bin (0, 0). `room` is where the strips are written.
 #[inline(always)]
 pub fn count_block<S: Simd>(
     simd: S,
     block: &Block,
-    (corner, mut column): ((i64, i64), i64),
+    corner: (i64, i64),
     side: i64,
     room: &mut [Counts; BLOCK_ROWS],
     mut take: impl FnMut(i64, i64, &[Counts]),
 ) {
     let (occupied, rows) = (block.columns(), block.0.as_chunks::<HALF_STRIP>().0);
-    let (mut left, width) = (column * side - corner.0, STRIP as i64 * side);
+    let (mut column, mut left, width) = (0, -corner.0, STRIP as i64 * side);
     while left < 64 {
         let columns = occupied & low_bits(left + width) & !low_bits(left);
         if columns != 0 {
@@ -38,7 +37,7 @@ pub fn count_block<S: Simd>(
             let (top, bottom) =
                 (has_cells.trailing_zeros() as usize, has_cells.ilog2() as usize + 1);
             let (rows, y) = (&block.0[top..bottom], corner.1 + top as i64);
-            let (row, above) = (y.div_euclid(side), y.rem_euclid(side) as usize);
+            let (row, above) = (y / side, (y % side) as usize);
             let height = match side {
                 1 => spread_cells(simd, rows, left, room),
                 _ => count_rows(simd, rows, (left, above), side as usize, room),
@@ -77,10 +76,17 @@ fn count_rows<S: Simd>(
     }
     let (left_masks, right_masks) = masks.split_at(HALF_STRIP);
     let masks = (u64x8::from_slice(simd, left_masks), u64x8::from_slice(simd, right_masks));
-    let none = u64x8::splat(simd, 0);
+    let (none, middle) = (u64x8::splat(simd, 0), left + (HALF_STRIP * side) as i64);
+    let (needs_left, needs_right) = (middle > 0, middle < 64);
     let (mut sums, mut rows_left, mut height) = ((none, none), side - above, 0);
     for (y, &row) in rows.iter().enumerate() {
-        sums = (sums.0 + (masks.0 & row).count_ones(), sums.1 + (masks.1 & row).count_ones());
+        // Large bins leave half of a strip outside the word.
+        if needs_left {
+            sums.0 += (masks.0 & row).count_ones();
+        }
+        if needs_right {
+            sums.1 += (masks.1 & row).count_ones();
+        }
         rows_left -= 1;
         if rows_left == 0 || y + 1 == rows.len() {
             let counts: u32x16<S> = sums.0.narrow(sums.1);

@@ -4,15 +4,18 @@
 //! among the pixels that it overlaps. Bins are aligned powers of two, so HashLife can read their
 //! counts from its squares, and every engine gets the same result.
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd::{Level, dispatch};
 
 use super::bins::{Counts, STRIP, count_block};
 use super::cell_set::{BLOCK_ROWS, Block, Place, area_of};
 use super::pixel_counts::{BORDER, PixelCounts};
+use super::shares::{Overlap, Shares};
 use crate::geometry::Rect;
 
 /// A bin's side is at most this share of a pixel's. Larger bins would blur, and smaller cost more.
 const MOST_BIN_SHARE: f64 = 0.5;
+/// A strip of larger bins, beside the widest view, would leave the range of coordinates.
+const MOST_BIN_SIDE: i64 = 1 << 54;
 /// Pixels of up to so many whole cells a side are bins themselves, so their counts are exact.
 const MOST_EXACT_SIDE: f64 = 16.0;
 /// Shares are multiples of one in this many, so that sums are exact in whatever order they are made.
@@ -31,31 +34,16 @@ pub struct PixelGrid {
     pub moves: bool,
 }
 
-/// The first of the two pixels that a bin overlaps on one axis, and its share of the bin.
-type Overlap = (usize, f32);
-
-/// How the bins of one strip are shared among the pixels of a row.
-#[repr(align(64))]
-struct StripShares {
-    /// For two successive vectors of pixels: what each bin gives them.
-    shares: [[Counts; STRIP]; 2],
-    first_pixel: usize,
-    /// How many of the two get any.
-    vectors: usize,
-}
-
 #[derive(Default)]
 pub struct Density {
     grid: Option<PixelGrid>,
     /// The cells of all bins.
     area: Rect,
     bin_side: i64,
-    /// Whether each bin is a pixel.
-    is_exact: bool,
-    strips: Vec<StripShares>,
-    rows: Vec<Overlap>,
+    shares: Shares,
     pub pixels: PixelCounts,
-    counted: Box<[Counts; BLOCK_ROWS]>,
+    /// For the strips of a block.
+    room: Box<[Counts; BLOCK_ROWS]>,
 }
 
 impl Density {
@@ -70,7 +58,9 @@ impl Density {
             is_whole && cells_per_pixel <= MOST_EXACT_SIDE && offset == (0.0, 0.0) && !moves;
         let side = match is_exact {
             true => cells_per_pixel.round() as i64,
-            false => 1 << ((cells_per_pixel * MOST_BIN_SHARE) as i64).max(1).ilog2(),
+            false => {
+                1 << ((cells_per_pixel * MOST_BIN_SHARE) as i64).clamp(1, MOST_BIN_SIDE).ilog2()
+            }
         };
         // Bins start at a multiple of `unit` cells.
         let axis = |first_cell: i64, unit: i64, offset: f64, border: usize, pixels: usize| {
@@ -84,10 +74,8 @@ impl Density {
         };
         let (across, columns) = axis(cells.x, side * STRIP as i64, offset.0, BORDER.0, size.0);
         let (down, rows) = axis(cells.y, side, offset.1, BORDER.1, size.1);
-        (self.area, self.bin_side, self.is_exact) = (Rect::spanning(across, down), side, is_exact);
-        self.rows = rows;
-        self.strips.clear();
-        self.strips.extend(columns.chunks(STRIP).map(StripShares::new));
+        (self.area, self.bin_side) = (Rect::spanning(across, down), side);
+        self.shares.set(&columns, rows, is_exact);
         if self.pixels.size() != size {
             self.pixels = PixelCounts::new(size);
         }
@@ -105,108 +93,31 @@ impl Density {
     pub(super) fn strip_of(&self, (x, y): (i64, i64)) -> ((i64, i64), (i64, i64)) {
         let (x, y, side) = (x - self.area.x, y - self.area.y, self.bin_side);
         let (column, row) = (x.div_euclid(side), y.div_euclid(side));
-        // Bins that are pixels need no shares, so their strips may start anywhere.
-        let column = if self.is_exact { column } else { column - column.rem_euclid(STRIP as i64) };
+        let column =
+            if self.shares.is_exact { column } else { column - column.rem_euclid(STRIP as i64) };
         ((column, row), (x - column * side, y - row * side))
     }
 
     pub(super) fn add_block(&mut self, place: Place, block: &Block) {
         let area = area_of(place);
         if area.overlaps(self.area) {
-            let corner = (area.x - self.area.x, area.y - self.area.y);
-            let ((column, _), _) = self.strip_of((area.x, area.y));
-            let Self { bin_side, is_exact, strips, rows, pixels, counted, .. } = self;
-            let strips = (!*is_exact).then_some(&strips[..]);
+            let ((column, row), corner) = self.strip_of((area.x, area.y));
+            let Self { bin_side, shares, pixels, room, .. } = self;
             dispatch!(Level::new(), simd => count_block(
-                simd, block, (corner, column), *bin_side, counted,
-                #[inline(always)] |column, row, counts| share_out(simd, (column, row), counts, (strips, rows), pixels),
+                simd,
+                block,
+                corner,
+                *bin_side,
+                room,
+                #[inline(always)]
+                |left, top, counts| shares.add(simd, (column + left, row + top), counts, pixels),
             ));
         }
     }
 
-    /// Adds a strip whose first bin is at `column` and `row`, as [`Density::strip_of`] gives them.
-    pub(super) fn add_strip(&mut self, column: i64, row: i64, counts: &[Counts]) {
-        let strips = (!self.is_exact).then_some(&self.strips[..]);
-        dispatch!(Level::new(), simd => share_out(simd, (column, row), counts, (strips, &self.rows), &mut self.pixels));
-    }
-}
-
-#[inline(always)]
-fn share_out<S: Simd>(
-    simd: S,
-    (column, row): (i64, i64),
-    counts: &[Counts],
-    (strips, rows): (Option<&[StripShares]>, &[Overlap]),
-    pixels: &mut PixelCounts,
-) {
-    let counts = counts.get((-row).max(0) as usize..).unwrap_or_default();
-    let rows = rows.get(row.max(0) as usize..).unwrap_or_default();
-    let Some(strips) = strips else {
-        if (1 - STRIP as i64..pixels.size().0 as i64).contains(&column) {
-            for (counts, &(y, _)) in counts.iter().zip(rows) {
-                pixels.add(
-                    (BORDER.0 as i64 + column) as usize,
-                    y,
-                    f32x16::from_slice(simd, counts),
-                );
-            }
-        }
-        return;
-    };
-    // A negative number becomes one that lies far outside.
-    let (Some(strip), Some(&(mut y, _))) = (strips.get(column as usize / STRIP), rows.first())
-    else {
-        return;
-    };
-    let none = f32x16::splat(simd, 0.0);
-    let (mut upper, mut lower) = (none, none);
-    for (counts, &(first_pixel, share)) in counts.iter().zip(rows) {
-        while y < first_pixel {
-            strip.add(upper, y, pixels);
-            (upper, lower, y) = (lower, none, y + 1);
-        }
-        let counts = f32x16::from_slice(simd, counts);
-        (upper, lower) = (counts.mul_add(share, upper), counts.mul_add(1.0 - share, lower));
-    }
-    strip.add(upper, y, pixels);
-    if lower.simd_ne(none).any_true() {
-        strip.add(lower, y + 1, pixels);
-    }
-}
-
-impl StripShares {
-    fn new(columns: &[Overlap]) -> Self {
-        let first_pixel = columns[0].0 / STRIP * STRIP;
-        let mut strip = Self { shares: Default::default(), first_pixel, vectors: 1 };
-        for (bin, &(pixel, share)) in columns.iter().enumerate() {
-            for (x, share) in [(pixel - first_pixel, share), (pixel - first_pixel + 1, 1.0 - share)]
-            {
-                if share > 0.0 {
-                    strip.shares[x / STRIP][bin][x % STRIP] = share;
-                    strip.vectors = x / STRIP + 1;
-                }
-            }
-        }
-        strip
-    }
-
-    /// Shares what its bins give to row `y` among that row's pixels.
-    #[inline(always)]
-    fn add<S: Simd>(&self, counts: f32x16<S>, y: usize, pixels: &mut PixelCounts) {
-        let (simd, counts) = (counts.simd, *counts);
-        for (vector, shares) in self.shares.iter().enumerate().take(self.vectors) {
-            // Four sums do not have to wait for each other.
-            let mut sums = [f32x16::splat(simd, 0.0); 4];
-            for bin in 0..STRIP {
-                sums[bin % 4] =
-                    f32x16::from_slice(simd, &shares[bin]).mul_add(counts[bin], sums[bin % 4]);
-            }
-            pixels.add(
-                self.first_pixel + vector * STRIP,
-                y,
-                (sums[0] + sums[1]) + (sums[2] + sums[3]),
-            );
-        }
+    /// Adds a strip whose `first` bin is one that [`Density::strip_of`] gives, or whole strips from that.
+    pub(super) fn add_strip(&mut self, first: (i64, i64), counts: &[Counts]) {
+        dispatch!(Level::new(), simd => self.shares.add(simd, first, counts, &mut self.pixels));
     }
 }
 

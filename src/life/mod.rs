@@ -22,6 +22,7 @@ mod pixel_counts;
 mod plane;
 mod prefetch;
 mod settings;
+mod shares;
 mod sparse;
 mod states;
 mod tiles;

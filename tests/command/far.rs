@@ -23,6 +23,19 @@ fn far_generations_are_exact() {
 }
 
 #[test]
+fn a_glider_still_shows_at_the_smallest_scales() {
+    let lab = Lab::new();
+    for power in [50, 57, 59, 60] {
+        let picture =
+            lab.png(&format!("glider --from 1000 --cell 1/{} --size 3x3", 1_u64 << power));
+        assert!(
+            picture[(1, 1)] != picture[(0, 0)] && picture[(0, 0)] == picture[(2, 2)],
+            "2^{power}"
+        );
+    }
+}
+
+#[test]
 fn the_picture_does_not_depend_on_the_engine() {
     let lab = Lab::new();
     // Short steps keep a world on tiles, one long advance moves it to HashLife, and little memory

@@ -144,7 +144,7 @@ impl<'a> Square<'a> {
             };
             for (top, block) in square.blocks() {
                 let corner = (x, y + top - square.corner.1);
-                dispatch!(Level::new(), simd => count_block(simd, &block, (corner, 0), side, &mut room, &mut add));
+                dispatch!(Level::new(), simd => count_block(simd, &block, corner, side, &mut room, &mut add));
             }
         };
         match side.ilog2().max(BLOCK_LEVEL) {
@@ -238,7 +238,7 @@ impl CellSet for Square<'_> {
             });
             for (left, (top, rows)) in [0, STRIP as i64].into_iter().zip(strips) {
                 if !Range::is_empty(rows) {
-                    density.add_strip(column + left, row + *top, &kept[rows.clone()]);
+                    density.add_strip((column + left, row + *top), &kept[rows.clone()]);
                 }
             }
         });
