@@ -1,7 +1,8 @@
 //! LZW computed over runs instead of pixels.
 //!
 //! Each look-up has to wait for the one before. But a full table is kept for as long as every decoder
-//! allows, and since it no longer changes, several parts of the picture can take turns in it.
+//! allows. Since it no longer changes, several parts of the picture can take turns in it, and a row that
+//! repeats soon gives the same codes, which are then copied.
 
 use super::chains::Chains;
 use super::packer::Packer;
@@ -123,20 +124,25 @@ impl RunCoder {
         let mut queue = std::mem::take(&mut self.queue);
         let mut runs = &queue[..];
         while !runs.is_empty() {
-            let is_full = self.entry >= TABLE_SIZE;
-            let room = if is_full { self.room() } else { TABLE_SIZE - self.entry };
-            let mut count = runs.len().min(room.max(1));
-            let (has_parts, even_count) =
-                (count >= PARTS * LEAST_RUNS_PER_PART, count / PARTS * PARTS);
-            if is_full && has_parts && self.read_in_parts(&runs[..even_count]) {
-                count = even_count;
+            let most = if self.is_full() { self.room() } else { TABLE_SIZE - self.entry };
+            let count = runs.len().min(most.max(1));
+            let in_parts = &runs[..count / PARTS * PARTS];
+            if self.is_full()
+                && count >= PARTS * LEAST_RUNS_PER_PART
+                && self.read_in_parts(in_parts)
+            {
+                runs = &runs[in_parts.len()..];
             } else {
                 self.read_in_order(&runs[..count]);
+                runs = &runs[count..];
             }
-            runs = &runs[count..];
         }
         queue.clear();
         self.queue = queue;
+    }
+
+    fn is_full(&self) -> bool {
+        self.entry >= TABLE_SIZE
     }
 
     /// How many more codes this table may emit before its last.
@@ -146,21 +152,9 @@ impl RunCoder {
 
     fn read_in_order(&mut self, mut runs: &[Run]) {
         while !runs.is_empty() {
-            let room = self.room();
-            let Self { table, emitted, string, entry, .. } = self;
-            let count = match TABLE_SIZE.saturating_sub(*entry).min(room) {
-                0 => read_short::<false>(
-                    table,
-                    emitted,
-                    (string, entry),
-                    &runs[..room.min(runs.len())],
-                ),
-                free => read_short::<true>(
-                    table,
-                    emitted,
-                    (string, entry),
-                    &runs[..free.min(runs.len())],
-                ),
+            let count = match self.is_full() {
+                true => self.read_short::<false>(runs, self.room()),
+                false => self.read_short::<true>(runs, self.room().min(TABLE_SIZE - self.entry)),
             };
             runs = &runs[count..];
             if let Some(run) = runs.split_off_first() {
@@ -169,15 +163,35 @@ impl RunCoder {
         }
     }
 
+    /// Reads the `most` runs, or up to the first that may end more than one string, and returns how many.
+    #[inline(never)]
+    fn read_short<const LEARNS: bool>(&mut self, runs: &[Run], most: usize) -> usize {
+        let (table, emitted) = (&mut self.table, &mut *self.emitted);
+        let (mut string, mut entry, mut count) = (self.string, self.entry, 0);
+        for &run in &runs[..most.min(runs.len())] {
+            if run.length > table.longest_run(run.color()) {
+                break;
+            }
+            let step = table.read(string, run);
+            emitted[entry % MOST_COUNTED_ENTRIES] = step.code;
+            if LEARNS {
+                table.learn(step, entry);
+            }
+            (string, entry, count) = (step.string, entry + usize::from(step.ends), count + 1);
+        }
+        (self.string, self.entry) = (string, entry);
+        count
+    }
+
     /// Reads a run that may take many codes, or more than one table.
     #[inline(never)]
     fn read_long(&mut self, color: u8, mut length: usize) {
-        // A new table takes n pixels of one color in the square root of 2n codes.
-        if self.entry >= TABLE_SIZE && length > WORTH_OF_FULL_TABLE {
-            let longest = usize::from(self.table.longest_run(color));
-            if length > longest * WORTH_OF_FULL_TABLE
-                && length / longest > WORTH_OF_FULL_TABLE + (2 * length).isqrt()
-            {
+        if self.is_full()
+            && length > WORTH_OF_FULL_TABLE * usize::from(self.table.longest_run(color))
+        {
+            let codes = length / usize::from(self.table.longest_run(color));
+            // A new table takes n pixels of one color in the square root of 2n codes.
+            if codes > WORTH_OF_FULL_TABLE + (2 * length).isqrt() {
                 self.end_table();
             }
         }
@@ -188,10 +202,11 @@ impl RunCoder {
             let run = Run::new(length.try_into().unwrap_or(u16::MAX), color);
             let step = self.table.read(self.string, run);
             if !step.ends {
-                return self.string = step.string;
+                self.string = step.string;
+                return;
             }
             self.emitted[self.entry] = step.code;
-            if self.entry < TABLE_SIZE {
+            if !self.is_full() {
                 self.table.learn(step, self.entry);
             }
             (self.string, self.entry) = (self.alphabet.clear_code(), self.entry + 1);
@@ -257,29 +272,4 @@ impl RunCoder {
         self.packer.add_table(&self.emitted[first..self.entry]);
         (self.entry, self.tables) = (first, self.tables + 1);
     }
-}
-
-/// Reads runs up to the first that may end more than one string, and returns how many. The table needs
-/// room for a code from each, and either `LEARNS` them all or is full.
-#[inline(never)]
-fn read_short<const LEARNS: bool>(
-    table: &mut Chains,
-    emitted: &mut [u16; MOST_COUNTED_ENTRIES],
-    state: (&mut u16, &mut usize),
-    runs: &[Run],
-) -> usize {
-    let (mut string, mut entry, mut count) = (*state.0, *state.1, 0);
-    for &run in runs {
-        if run.length > table.longest_run(run.color()) {
-            break;
-        }
-        let step = table.read(string, run);
-        emitted[entry % MOST_COUNTED_ENTRIES] = step.code;
-        if LEARNS {
-            table.learn(step, entry);
-        }
-        (string, entry, count) = (step.string, entry + usize::from(step.ends), count + 1);
-    }
-    (*state.0, *state.1) = (string, entry);
-    count
 }
