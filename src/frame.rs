@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x64};
 
+use crate::prefetch::prefetch;
+
 /// Red, green, blue and alpha.
 pub type Rgba = [u8; 4];
 
@@ -52,6 +54,10 @@ impl Frame {
         self.used += self.width.next_multiple_of(SLACK);
         if self.pixels.len() < self.used + SLACK {
             self.pixels.resize(self.used + SLACK, 0);
+        }
+        // A frame of many distinct rows outgrows the cache, so the place of the next is fetched meanwhile.
+        for x in (0..self.width).step_by(SLACK) {
+            prefetch(&self.pixels, self.used + x);
         }
         self.stripes.extend((repeat > 0).then_some(Stripe { start, repeat }));
         &mut self.pixels[start..][..self.width + SLACK]

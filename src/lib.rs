@@ -60,6 +60,7 @@ mod observer;
 mod output;
 mod pipeline;
 mod png_mark;
+mod prefetch;
 mod render;
 mod rules;
 mod scene;

@@ -20,7 +20,6 @@ mod patch_step;
 mod patches;
 mod pixel_counts;
 mod plane;
-mod prefetch;
 mod settings;
 mod shares;
 mod sparse;

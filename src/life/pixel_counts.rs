@@ -3,7 +3,7 @@
 use fearless_simd::{f32x16, prelude::*};
 
 use super::bins::STRIP;
-use super::prefetch::prefetch;
+use crate::prefetch::prefetch;
 
 /// Rows are cut into pieces of so many pixels, and only those with cells are ever read or emptied.
 const PIECE: usize = 64;

@@ -16,15 +16,17 @@ pub struct Canvas {
 /// Copies `source` into `row` from column `x` on, as far as it lies inside.
 #[inline(always)]
 pub fn copy_clipped(source: &[u8], row: &mut [u8], x: isize) {
-    let source = source.get((-x).max(0) as usize..).unwrap_or_default();
-    let row = row.get_mut(x.max(0) as usize..).unwrap_or_default();
-    let length = source.len().min(row.len());
-    let (source, row) = (&source[..length], &mut row[..length]);
     // A row of a small digit is copied by the million, and two fixed copies that overlap take no call.
-    match length {
-        4..8 => copy_ends::<4>(source, row),
-        8..=16 => copy_ends::<8>(source, row),
-        _ => row.copy_from_slice(source),
+    let place = usize::try_from(x).ok().and_then(|x| row.get_mut(x..x + source.len()));
+    match (place, source.len()) {
+        (Some(place), 4..8) => copy_ends::<4>(source, place),
+        (Some(place), 8..=16) => copy_ends::<8>(source, place),
+        _ => {
+            let source = source.get((-x).max(0) as usize..).unwrap_or_default();
+            let row = row.get_mut(x.max(0) as usize..).unwrap_or_default();
+            let length = source.len().min(row.len());
+            row[..length].copy_from_slice(&source[..length]);
+        }
     }
 }
 

@@ -24,7 +24,7 @@ use crate::life::cell_set::{BLOCK_ROWS, Block, CellSet, Visitor, area_of, place_
 use crate::life::compiled::{Kernel, with_kernel};
 use crate::life::edges::Topology;
 use crate::life::kernel::{Logic, MOST_LANES, count_ones, load, row_sum_at};
-use crate::life::prefetch::prefetch;
+use crate::prefetch::prefetch;
 
 const MAX_CELLS: i128 = 1 << 30;
 

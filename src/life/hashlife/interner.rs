@@ -4,7 +4,7 @@
 //! item's number below some bits of its hash, so a look-up reads one line of the table and then one
 //! item.
 
-use crate::life::prefetch::prefetch;
+use crate::prefetch::prefetch;
 
 /// A search starts at a multiple of this many slots, which never straddle two cache lines.
 const BUCKET: usize = 4;

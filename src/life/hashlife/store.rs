@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 use foldhash::{HashMap, fast::FixedState};
 
 use super::interner::Interner;
-use crate::life::prefetch::prefetch;
+use crate::prefetch::prefetch;
 
 /// A square's number among those of its level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
