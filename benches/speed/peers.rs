@@ -6,7 +6,7 @@ use std::io::BufReader;
 use image::AnimationDecoder;
 
 use crate::inputs::{Soup, write_palette};
-use crate::stopwatch::{bytes, heading, millis, peak_megabytes, run};
+use crate::stopwatch::{bytes, heading, millis, peak_megabytes, run, side_by_side};
 
 pub const PATTERNS: &str = "/usr/share/golly/Patterns";
 const RULES: &str = "/usr/share/golly/Rules";
@@ -18,7 +18,7 @@ const USUAL_VP9: &str =
     "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -tune-content screen -row-mt 1";
 
 fn compare(job: &str, peer: &str, ours: &str, target: &str) {
-    let (peer, ours) = (millis(peer), millis(ours));
+    let (peer, ours) = side_by_side(peer, ours);
     println!("| {job} | {peer:.0} | {ours:.1} | {:.2} | {target} |", peer / ours);
 }
 
@@ -134,8 +134,10 @@ pub fn video() {
         run(&format!("{job} -o ready.y4m"));
         for &(format, settings) in formats {
             let files = ["peer", "ours"].map(|maker| format!("{maker}.{format}"));
-            let peer = millis(&format!("{FFMPEG} -i ready.y4m {settings} {}", files[0]));
-            let ours = millis(&format!("{job} -o {}", files[1]));
+            let (peer, ours) = side_by_side(
+                &format!("{FFMPEG} -i ready.y4m {settings} {}", files[0]),
+                &format!("{job} -o {}", files[1]),
+            );
             let share = bytes(&files[1]) as f64 / bytes(&files[0]) as f64;
             let [peer_quality, our_quality] = files.map(|file| luma_decibels(&file));
             println!(
@@ -171,8 +173,11 @@ pub fn beside_gifsicle() {
             .map(|job| (format!("`{job}`"), job.into()));
     for (name, job) in soups.into_iter().chain(builtins) {
         run(&format!("lifereel {job} --full-frames -o full.gif"));
-        let ratio = millis("gifsicle -O3 full.gif -o peer.gif")
-            / millis(&format!("lifereel {job} -o ours.gif"));
+        let (peer, ours) = side_by_side(
+            "gifsicle -O3 full.gif -o peer.gif",
+            &format!("lifereel {job} -o ours.gif"),
+        );
+        let ratio = peer / ours;
         let (peer, ours) = (bytes("peer.gif"), bytes("ours.gif"));
         println!("| {name} | {peer} | {ours} | {:.3} | {ratio:.0} |", ours as f64 / peer as f64);
     }
@@ -208,8 +213,8 @@ pub fn beside_bgolly() {
         let peer =
             format!("bgolly -a {algorithm} -q -q -m {generation} -i {} {path}", generation.max(1));
         let ours = format!("lifereel {path} --from {generation} -n 0 --stop never --dry-run");
-        let (peer_time, our_time, name) =
-            (millis(&peer), millis(&ours), file.rsplit('/').next().unwrap_or(file));
+        let (peer_time, our_time) = side_by_side(&peer, &ours);
+        let name = file.rsplit('/').next().unwrap_or(file);
         let (peer_peak, our_peak, ratio) =
             (peak_megabytes(&peer), peak_megabytes(&ours), peer_time / our_time);
         println!(
@@ -254,11 +259,10 @@ pub fn other_rules() {
         cases.push((name, format!("{PATTERNS}/{file}"), "RuleLoader", generation, step, target));
     }
     for (name, file, algorithm, generation, step, target) in cases {
-        let peer = millis(&format!(
-            "bgolly -a '{algorithm}' -s {RULES}/ -q -q -i {step} -m {generation} {file}"
-        ));
+        let peer =
+            format!("bgolly -a '{algorithm}' -s {RULES}/ -q -q -i {step} -m {generation} {file}");
         let job = format!("lifereel {file} --rules {RULES} --stop never --dry-run");
-        let ours = millis(&format!("{job} --from {generation} -n 0"));
+        let (peer, ours) = side_by_side(&peer, &format!("{job} --from {generation} -n 0"));
         let each = (step == 1).then(|| {
             format!("{:.2}", peer / millis(&format!("{job} -n {generation} --view 0,0,9x9")))
         });

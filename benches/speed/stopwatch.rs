@@ -4,9 +4,10 @@ use std::io::Read;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-/// A job is repeated until it has had this long, at least three and at most `MOST_RUNS` times.
-const SECONDS_PER_JOB: f64 = 0.5;
-const MOST_RUNS: usize = 25;
+const ROUNDS: usize = 3;
+/// In a round, a job is repeated until it has had this long or so many runs.
+const SECONDS_PER_ROUND: f64 = 0.2;
+const MOST_RUNS_PER_ROUND: usize = 9;
 
 /// `lifereel` stands for this build.
 fn words(line: &str) -> Vec<String> {
@@ -37,14 +38,35 @@ pub fn run(line: &str) -> String {
 /// The median time of `job`, in milliseconds.
 pub fn median(mut job: impl FnMut()) -> f64 {
     let mut times = Vec::new();
-    while times.len() < 3 || times.len() < MOST_RUNS && times.iter().sum::<f64>() < SECONDS_PER_JOB
-    {
+    (0..ROUNDS).for_each(|_| time_round(&mut job, &mut times));
+    median_of(times)
+}
+
+/// The median times of two commands. They take turns, so that a busy spell of the machine slows both.
+pub fn side_by_side(one: &str, other: &str) -> (f64, f64) {
+    let (mut ones, mut others) = (Vec::new(), Vec::new());
+    for _ in 0..ROUNDS {
+        time_round(&mut || drop(run(one)), &mut ones);
+        time_round(&mut || drop(run(other)), &mut others);
+    }
+    (median_of(ones), median_of(others))
+}
+
+fn time_round(job: &mut impl FnMut(), times: &mut Vec<f64>) {
+    let round = Instant::now();
+    for _ in 0..MOST_RUNS_PER_ROUND {
         let start = Instant::now();
         job();
-        times.push(start.elapsed().as_secs_f64());
+        times.push(1000.0 * start.elapsed().as_secs_f64());
+        if round.elapsed().as_secs_f64() > SECONDS_PER_ROUND {
+            break;
+        }
     }
+}
+
+fn median_of(mut times: Vec<f64>) -> f64 {
     times.sort_by(f64::total_cmp);
-    1000.0 * times[times.len() / 2]
+    times[times.len() / 2]
 }
 
 pub fn millis(line: &str) -> f64 {
