@@ -58,7 +58,8 @@ pub fn changed_region(before: &Frame, after: &Frame) -> Region {
         y += repeat;
     };
     compare_rows([before, after], 0..after.height(), |old, new| (old, new), keep);
-    let changed_in = |(old, new), columns: Range<usize>| dispatch!(level, simd => changed_columns(simd, old, new, columns));
+    let changed_in =
+        |(old, new), within| dispatch!(level, simd => changed_columns(simd, old, new, within));
     let changed = |(pair, rows): &(_, Range<usize>)| {
         Some(Region { columns: changed_in(*pair, 0..width)?, rows: rows.clone() })
     };

@@ -7,7 +7,8 @@
 
 use super::changes::Region;
 use super::lzw::{Alphabet, Clearing, PixelCoder, RunCoder};
-use super::runs::{FramePart, RunCounts, Runs, Unchanged};
+use super::run_counts::RunCounts;
+use super::runs::{FramePart, Runs, Unchanged};
 
 // The limits below are the runs of the opaque frame, for each run of the see-through one.
 /// Below this the opaque frame is likely to be the smaller.

@@ -10,6 +10,7 @@ mod gif_coder;
 mod lzw;
 mod pdf;
 mod png;
+mod run_counts;
 mod runs;
 mod svg;
 mod y4m;

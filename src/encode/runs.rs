@@ -9,10 +9,6 @@ use crate::frame::{Frame, SLACK};
 
 /// So many runs fill a vector.
 const GROUP: usize = 16;
-/// Runs are counted a band of rows at a time, in an order that soon has some from all over the picture.
-const BANDS: [usize; 16] = [7, 13, 2, 10, 5, 15, 0, 8, 4, 12, 1, 9, 6, 14, 3, 11];
-/// Counting stops at so many, which give the ratios to within a few percent.
-const RUNS_THAT_TELL_ENOUGH: usize = 4000;
 
 #[derive(Clone, Copy, Default)]
 pub struct Run {
@@ -140,7 +136,7 @@ impl Runs {
     fn restore_gaps(&mut self, pixels: Vec<&[u8]>, clear: u8) {
         let mut own_colors = Vec::new();
         // Where the open gap starts in `runs`, and its color for as long as it is plain.
-        let (mut gap_start, mut gap_color) = (self.runs.len(), None::<u8>);
+        let (mut gap_start, mut gap_color) = (self.runs.len(), None);
         for ((row, repeat), mut pixels) in std::mem::take(&mut self.rows).into_iter().zip(pixels) {
             own_colors.clear();
             own_colors.extend(self.runs[row.clone()].iter().map(|run| {
@@ -155,11 +151,7 @@ impl Runs {
                 for (at, &own_color) in (start..).zip(&own_colors) {
                     let color = self.runs[at].color();
                     if color != clear {
-                        gap_color.into_iter().for_each(|own| {
-                            self.runs[gap_start..at]
-                                .iter_mut()
-                                .for_each(|run| run.color = own.into())
-                        });
+                        recolor(&mut self.runs[gap_start..at], gap_color);
                         (gap_start, gap_color) = (at + 1, Some(color));
                     } else if own_color != gap_color {
                         gap_color = own_color.filter(|_| at == gap_start);
@@ -167,12 +159,16 @@ impl Runs {
                 }
             }
         }
-        gap_color.into_iter().for_each(|own| {
-            self.runs[gap_start..].iter_mut().for_each(|run| run.color = own.into())
-        });
+        recolor(&mut self.runs[gap_start..], gap_color);
         for (row, _) in &mut self.rows {
             row.end = row.start + merge_equal_neighbors(&mut self.runs[row.clone()]);
         }
+    }
+}
+
+fn recolor(runs: &mut [Run], color: Option<u8>) {
+    if let Some(color) = color {
+        runs.iter_mut().for_each(|run| run.color = color.into());
     }
 }
 
@@ -234,76 +230,4 @@ impl RunEnds {
         }
         count
     }
-}
-
-/// Run counts that hint at the best coding, each as a multiple of the runs with
-/// [`Unchanged::Clear`].
-#[derive(Clone, Copy)]
-pub struct RunCounts {
-    /// The runs with [`Unchanged::Opaque`].
-    pub opaque: f32,
-    /// The runs that end only because transparency starts or stops.
-    pub needless: f32,
-    /// Not a multiple: the mean length of an opaque run, in pixels.
-    pub opaque_run_length: f32,
-}
-
-impl RunCounts {
-    pub fn of(before: &Frame, frame: &Frame, region: &Region) -> Self {
-        let (left, level) = (region.columns.start, Level::new());
-        let (width, Range { start: top, end: bottom }) =
-            (region.columns.len(), region.rows.clone());
-        let count = |old: &[u8], new: &[u8]| {
-            let (old, new) = (&old[left..], &new[left..]);
-            dispatch!(level, simd => count_run_ends(simd, old, new, width))
-        };
-        let (mut totals, mut pixels) = ([1; 3], 0);
-        let band = (bottom - top).div_ceil(BANDS.len());
-        for number in BANDS {
-            let start = top + number * band;
-            compare_rows(
-                [before, frame],
-                start..bottom.min(start + band),
-                count,
-                |counts, repeat| {
-                    totals =
-                        std::array::from_fn(|kind| totals[kind] + counts[kind] as usize * repeat);
-                    pixels += width * repeat;
-                },
-            );
-            if totals[0] > RUNS_THAT_TELL_ENOUGH {
-                break;
-            }
-        }
-        let [clear, opaque, needless] = totals.map(|total| total as f32);
-        let pixels = pixels as f32;
-        Self {
-            opaque: opaque / clear,
-            needless: needless / clear,
-            opaque_run_length: pixels / opaque,
-        }
-    }
-}
-
-#[inline(always)]
-fn count_run_ends<S: Simd>(simd: S, old: &[u8], new: &[u8], width: usize) -> [u32; 3] {
-    let (mut clear, mut opaque, mut needless) = (0, 0, 0);
-    let mut was_changed = u64::from(old[0] != new[0]);
-    let (olds, lefts, news) = (
-        vectors_of(&old[1..], width - 1),
-        vectors_of(new, width - 1),
-        vectors_of(&new[1..], width - 1),
-    );
-    for index in 0..news.len() {
-        let (new, inside) =
-            (u8x64::from_slice(simd, &news[index]), bits_within(index * SLACK, width - 1));
-        let color_ends = new.simd_ne(u8x64::from_slice(simd, &lefts[index])).to_bitmask() & inside;
-        let changed = new.simd_ne(u8x64::from_slice(simd, &olds[index])).to_bitmask();
-        let change_ends = (changed ^ (changed << 1 | was_changed)) & inside;
-        clear += (change_ends | changed & color_ends).count_ones();
-        opaque += color_ends.count_ones();
-        needless += (change_ends & !color_ends).count_ones();
-        was_changed = changed >> (SLACK - 1);
-    }
-    [clear, opaque, needless]
 }

@@ -11,12 +11,12 @@ use crate::timeline::Rate;
 /// `-color_primaries` and `-color_trc`; this filter means the same in every release.
 const TAG_BT709: &str = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
 const RGB_TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p";
-/// x264's defaults suit film. Flat squares gain nothing from a wide or fine search for motion, from
-/// smoothed block edges or from frames that look ahead. At this quantizer a zoom over a soup still has 46 dB.
+/// x264's defaults suit film. Flat squares gain nothing from motion finer than a pixel, from smoothed
+/// block edges or from frames that look ahead. At this quantizer a zoom over a soup still has 46 dB.
+/// A cheaper search (`me=dia`, fewer `partitions`) makes a soup on a grid three to eight times as large.
 /// AVI needs `-bf 0` in any case, since it has no time stamps to reorder frames by.
 const H264: &str = "-c:v libx264 -preset veryfast -qp 18 -bf 0 -x264-params \
-                    me=dia:subme=0:partitions=i4x4,i8x8:no-deblock=1:weightp=0:scenecut=0:\
-                    keyint=300:chroma-qp-offset=1";
+                    subme=0:no-deblock=1:weightp=0:scenecut=0:keyint=300:chroma-qp-offset=1";
 /// Its fastest search, which skips the blocks that have not changed.
 const VP9: &str = "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 8 -static-thresh 1 \
                    -tune-content screen -row-mt 1 -lag-in-frames 0 -g 300 -aq-mode 0";

@@ -57,12 +57,10 @@ impl Interner {
         let mask = self.mask();
         let (first, tag) = (self.bucket_of(hash), (hash >> 32) as u32 & !mask);
         // How far a bucket is filled is a toss-up, so the slots of other items are skipped without a branch.
-        let others = self.slots[first..][..BUCKET]
-            .iter()
-            .enumerate()
-            .fold(0_u32, |others, (index, &slot)| {
-                others | u32::from((slot != 0) & (slot ^ tag > mask)) << index
-            });
+        let mut others = 0_u32;
+        for (index, &slot) in self.slots[first..][..BUCKET].iter().enumerate() {
+            others |= u32::from((slot != 0) & (slot ^ tag > mask)) << index;
+        }
         let mut at = first as u32 + others.trailing_ones();
         loop {
             let slot = &mut self.slots[(at & mask) as usize];

@@ -115,27 +115,7 @@ impl Leap<'_> {
             return Ok(());
         }
         self.work += count * NODE_WORK;
-        // Each node has three by three squares of half its side that overlap by half. Four are its corners.
-        joined.clear();
-        for &node in &*batch {
-            let corners = self.store.level(level).children(node);
-            corners.iter().for_each(|&corner| self.store.level(level - 1).prefetch(corner));
-            joined.extend_from_slice(&corners);
-        }
-        let below = self.store.level_mut(level - 1);
-        squares.clear();
-        for corners in joined.as_chunks::<4>().0 {
-            let children = |corner: usize| below.children(corners[corner]);
-            let (nw, ne, sw, se) = (children(0), children(1), children(2), children(3));
-            squares.extend_from_slice(&[
-                [nw[1], ne[0], nw[3], ne[2]],
-                [nw[2], nw[3], sw[0], sw[1]],
-                [nw[3], ne[2], sw[1], se[0]],
-                [ne[2], ne[3], se[0], se[1]],
-                [sw[1], se[0], sw[3], se[2]],
-            ]);
-        }
-        below.join_all(squares, joined);
+        self.overlapping_ninths(batch, level, squares, joined);
         self.advance(joined, level - 1, power)?;
 
         let (corners, others) = joined.split_at(4 * batch.len());
@@ -159,6 +139,37 @@ impl Leap<'_> {
         }
         self.store.level_mut(level - 1).join_all(joined.as_chunks().0, futures);
         Ok(())
+    }
+
+    /// Each node has three by three squares of half its side that overlap by half. This lists the four
+    /// corners of all `nodes`, and then their five others, which it joins by way of `squares`.
+    fn overlapping_ninths(
+        &mut self,
+        nodes: &[Id],
+        level: u32,
+        squares: &mut Vec<[Id; 4]>,
+        ninths: &mut Vec<Id>,
+    ) {
+        ninths.clear();
+        for &node in nodes {
+            let corners = self.store.level(level).children(node);
+            corners.iter().for_each(|&corner| self.store.level(level - 1).prefetch(corner));
+            ninths.extend_from_slice(&corners);
+        }
+        let below = self.store.level_mut(level - 1);
+        squares.clear();
+        for corners in ninths.as_chunks::<4>().0 {
+            let children = |corner: usize| below.children(corners[corner]);
+            let (nw, ne, sw, se) = (children(0), children(1), children(2), children(3));
+            squares.extend_from_slice(&[
+                [nw[1], ne[0], nw[3], ne[2]],
+                [nw[2], nw[3], sw[0], sw[1]],
+                [nw[3], ne[2], sw[1], se[0]],
+                [ne[2], ne[3], se[0], se[1]],
+                [sw[1], se[0], sw[3], se[2]],
+            ]);
+        }
+        below.join_all(squares, ninths);
     }
 
     fn run_leaves(&mut self, node: Id, power: u32) -> Id {

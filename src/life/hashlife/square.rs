@@ -135,8 +135,8 @@ impl<'a> Square<'a> {
             );
             // Bins that are larger than a block are aligned squares.
             if square.level > BLOCK_LEVEL {
-                return bins[0][(y / side) as usize][(x / side) as usize] =
-                    square.population() as f32;
+                bins[0][(y / side) as usize][(x / side) as usize] = square.population() as f32;
+                return;
             }
             let mut add = |column: i64, row: i64, strip: &[Counts]| {
                 let sums = bins[column as usize / STRIP][row as usize..].as_flattened_mut();
