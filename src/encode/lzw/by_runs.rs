@@ -38,11 +38,9 @@ pub struct RunCoder {
 
 impl RunCoder {
     pub fn new(alphabet: Alphabet) -> Self {
-        let mut table = Chains::new(alphabet);
-        table.renew(0);
         Self {
             alphabet,
-            table,
+            table: Chains::new(alphabet),
             string: alphabet.clear_code(),
             entry: alphabet.first_free_code(),
             emitted: zeros(0),
@@ -186,14 +184,13 @@ impl RunCoder {
     /// Reads a run that may take many codes, or more than one table.
     #[inline(never)]
     fn read_long(&mut self, color: u8, mut length: usize) {
+        let longest = usize::from(self.table.longest_run(color));
+        // A new table takes n pixels of one color in the square root of 2n codes.
         if self.is_full()
-            && length > WORTH_OF_FULL_TABLE * usize::from(self.table.longest_run(color))
+            && length > WORTH_OF_FULL_TABLE * longest
+            && length / longest > WORTH_OF_FULL_TABLE + (2 * length).isqrt()
         {
-            let codes = length / usize::from(self.table.longest_run(color));
-            // A new table takes n pixels of one color in the square root of 2n codes.
-            if codes > WORTH_OF_FULL_TABLE + (2 * length).isqrt() {
-                self.end_table();
-            }
+            self.end_table();
         }
         loop {
             if self.room() == 0 {

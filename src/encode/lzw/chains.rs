@@ -42,7 +42,10 @@ pub struct Step {
 impl Chains {
     pub fn new(alphabet: Alphabet) -> Self {
         let empty = alphabet.clear_code().into();
-        Self { empty, chains: zeros([0; 2]), links: zeros(0), used_links: 0, owners: zeros(0) }
+        let (chains, links, owners) = (zeros([0; 2]), zeros(0), zeros(0));
+        let mut table = Self { empty, chains, links, used_links: 0, owners };
+        table.renew(0);
+        table
     }
 
     /// Forgets the entries before `next_entry`, and learns the plain colors.

@@ -22,7 +22,7 @@ const PARTS: usize = 4;
 /// of all colors would compete for the same few lines of the cache.
 const COLOR_STRIDE: usize = TABLE_SIZE + 96;
 /// The places of a table by color and code: enough for any `u8` and `u16`, so that no index needs a
-/// check. Only those in use ever take memory.
+/// check. Checks would cost a large GIF a tenth of its time, which is worth the few megabytes.
 const PLACES: usize = (COLOR_STRIDE << u8::BITS) + (1 << u16::BITS);
 
 /// When a table is cleared.

@@ -78,18 +78,12 @@ pub struct Level {
     table: Interner,
     /// Futures nearer than a node's own, by the power of two of their generations.
     near_futures: HashMap<(Id, u32), Id>,
-    simd: fearless_simd::Level,
 }
 
 impl Level {
     fn new() -> Self {
         let empty = Node { children: [Id::EMPTY; 4], future: Id::EMPTY };
-        Self {
-            nodes: vec![empty],
-            table: Interner::default(),
-            near_futures: HashMap::default(),
-            simd: fearless_simd::Level::new(),
-        }
+        Self { nodes: vec![empty], table: Interner::default(), near_futures: HashMap::default() }
     }
 
     fn bytes(&self) -> usize {
@@ -141,7 +135,7 @@ impl Level {
     pub fn join_all(&mut self, squares: &[[Id; 4]], ids: &mut Vec<Id>) {
         let start = ids.len();
         ids.resize(start + squares.len(), Id::EMPTY);
-        dispatch!(self.simd, _simd => {
+        dispatch!(fearless_simd::Level::new(), _simd => {
             for (squares, ids) in squares.chunks(GROUP).zip(ids[start..].chunks_mut(GROUP)) {
                 self.join_group(squares, ids);
             }
